@@ -1,0 +1,32 @@
+"""The values that every layer shares. Frozen, with units in their names and None for "unknown"."""
+
+from gpupick.model.cards import FP64_HEAVY_TFLOPS, Architecture, GpuModel, MigProfile
+from gpupick.model.cluster import Cluster, Gres, Node, Partition
+from gpupick.model.errors import ClusterError, GpupickError, NeedError, NoClusterError, UsageError
+from gpupick.model.need import Job, Need
+from gpupick.model.pool import Fit, Inventory, NodeGroup, Pool
+from gpupick.model.request import Finding, Request
+
+__all__ = [
+    "FP64_HEAVY_TFLOPS",
+    "Architecture",
+    "Cluster",
+    "ClusterError",
+    "Finding",
+    "Fit",
+    "GpuModel",
+    "GpupickError",
+    "Gres",
+    "Inventory",
+    "Job",
+    "MigProfile",
+    "Need",
+    "NeedError",
+    "NoClusterError",
+    "Node",
+    "NodeGroup",
+    "Partition",
+    "Pool",
+    "Request",
+    "UsageError",
+]

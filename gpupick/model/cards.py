@@ -1,0 +1,67 @@
+"""What the catalog knows about hardware."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+# No card lies between 2.0 and 3.4, so this floor separates the two classes cleanly.
+FP64_HEAVY_TFLOPS = 3.0
+
+
+@dataclass(frozen=True)
+class Architecture:
+    name: str
+    vendor: str
+    aliases: tuple[str, ...] = ()
+    abbreviations: tuple[str, ...] = ()  # too short to trust unless the text is about a GPU
+
+
+@dataclass(frozen=True)
+class MigProfile:
+    name: str
+    memory_gb: float
+    compute_slices: int
+    total_slices: int | None = None
+    max_instances: int | None = None
+
+
+@dataclass(frozen=True, eq=False)  # one object per card, so sets of cards hash by identity
+class GpuModel:
+    vendor: str
+    model: str  # the family: "A100"
+    variant: str  # "SXM4 80GB"
+    vram_gb: float
+    confidence: str
+    architecture: str | None = None
+    compute_capability: float | None = None
+    gfx_target: str | None = None
+    driver_name: str | None = None
+    reported_mib: int | None = None
+    fp64_tflops: float | None = None  # vector rate, not the tensor rate that vendors headline
+    fp64_tensor_tflops: float | None = None
+    fp32_tflops: float | None = None
+    fp16_tensor_tflops: float | None = None
+    bandwidth_gbs: float | None = None
+    bf16: bool | None = None
+    fp8: bool | None = None
+    nvlink: str = "none"  # "bridge": one can be fitted; "sxm": always there
+    mps: str = "none"  # "basic" shares a card but cannot cap a client
+    mig_profiles: tuple[MigProfile, ...] = ()
+    min_cuda: str | None = None
+    max_cuda: str | None = None
+    host_arch: str | None = None
+    aliases: tuple[str, ...] = ()
+    on_grace_called: tuple[str, ...] = ()  # what sites call this superchip: the GPU half's name
+    rare: bool = False  # counts only where evidence points to it
+    note: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.model} {self.variant}"
+
+    @property
+    def form_factor(self) -> str | None:
+        return next((form for form in ("sxm", "pcie", "nvl") if form in self.variant.lower()), None)
+
+    def strong_in_fp64(self, floor: float = FP64_HEAVY_TFLOPS) -> bool:
+        return (self.fp64_tflops or 0) >= floor

@@ -1,0 +1,65 @@
+"""Slurm's compact node lists: `gpu[01-03,07]`."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections.abc import Iterable
+
+from gpupick.model.errors import UsageError
+
+MOST_NAMES = 200_000
+_SPAN = r"\d{1,9}(?:-\d{1,9})?"
+_ITEM = re.compile(rf"(?:[^\s,\[\]]|\[{_SPAN}(?:,{_SPAN})*\])+")
+
+
+def expand(hostlist: str) -> list[str]:
+    items = _ITEM.findall(hostlist)
+    if ",".join(items) != hostlist:
+        raise _malformed(hostlist)
+    names: list[str] = []
+    for item in items:
+        parts = re.split(r"\[(.*?)\]", item)
+        brackets = [[_span(span, hostlist) for span in spans.split(",")] for spans in parts[1::2]]
+        if len(names) + math.prod(sum(len(numbers) for numbers, _ in spans) for spans in brackets) > MOST_NAMES:
+            raise UsageError(f"`{hostlist[:60]}` names more than {MOST_NAMES} nodes", "check its ranges")
+        choices = [[part] for part in parts]
+        choices[1::2] = [[f"{n:0{width}}" for numbers, width in spans for n in numbers] for spans in brackets]
+        names += map("".join, itertools.product(*choices))
+    return names
+
+
+def _span(span: str, hostlist: str) -> tuple[range, int]:
+    first, _, last = span.partition("-")
+    numbers = range(int(first), int(last or first) + 1)
+    if not numbers:
+        raise _malformed(hostlist)
+    return numbers, len(first)
+
+
+def _malformed(hostlist: str) -> UsageError:
+    return UsageError(f"`{hostlist[:60]}` is not a node list", "write it like `gpu01` or `gpu[01-04,07]`")
+
+
+def compress(names: Iterable[str]) -> str:
+    numbered: dict[str, list[str]] = {}
+    items = []
+    for name in dict.fromkeys(names):
+        if match := re.fullmatch(r"(.*?)(\d{1,9})", name):
+            numbered.setdefault(match[1], []).append(match[2])
+        else:
+            items.append(name)
+    for prefix, numbers in numbered.items():
+        items.append(prefix + (numbers[0] if len(numbers) == 1 else f"[{_spans(numbers)}]"))
+    return ",".join(sorted(items))
+
+
+def _spans(numbers: list[str]) -> str:
+    runs: list[list[str]] = []
+    for digits in sorted(numbers, key=lambda digits: (len(digits), digits)):
+        if runs and digits == f"{int(runs[-1][-1]) + 1:0{len(runs[-1][0])}}":
+            runs[-1].append(digits)
+        else:
+            runs.append([digits])
+    return ",".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)

@@ -1,0 +1,70 @@
+"""What the user asks for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from gpupick.model.cards import FP64_HEAVY_TFLOPS
+
+
+@dataclass(frozen=True)
+class Need:
+    """What the job requires, in no scheduler's terms. A field at its default was not stated."""
+
+    gpus: int | None = None  # per node, as are host_mem_gb and cpus
+    nodes: int | None = None
+    min_vram_gb: float | None = None
+    vram_strict: bool = False  # more than min_vram_gb, not at least
+    fp64: bool = False
+    min_fp64_tflops: float | None = None
+    models: tuple[str, ...] = ()
+    not_models: tuple[str, ...] = ()
+    architectures: tuple[str, ...] = ()
+    not_architectures: tuple[str, ...] = ()
+    min_compute_capability: float | None = None
+    vendor: str | None = None
+    not_vendors: tuple[str, ...] = ()
+    form_factor: str | None = None
+    nvlink: bool = False
+    bf16: bool = False
+    fp8: bool = False
+    mig: bool | None = None
+    mig_profile: str | None = None
+    shared: bool = False
+    fraction: float | None = None
+    cpu_arch: str | None = None
+    node_names: tuple[str, ...] = ()
+    host_mem_gb: float | None = None
+    cpus: int | None = None
+    hours: float | None = None
+
+    @property
+    def gpu_count(self) -> int:
+        return self.gpus or 1
+
+    @property
+    def node_count(self) -> int:
+        return self.nodes or len(self.node_names) or 1
+
+    @property
+    def fp64_floor(self) -> float | None:
+        return self.min_fp64_tflops or (FP64_HEAVY_TFLOPS if self.fp64 else None)
+
+    @property
+    def takes_part_of_a_gpu(self) -> bool:
+        return bool(self.mig or self.shared or self.fraction)
+
+    def vram_met_by(self, vram_gb: float) -> bool:
+        floor = self.min_vram_gb or 0
+        return vram_gb > floor if self.vram_strict else vram_gb >= floor
+
+
+@dataclass(frozen=True)
+class Job:
+    """What the user says about the job besides its hardware."""
+
+    name: str | None = None
+    command: tuple[str, ...] = ()
+    partitions: tuple[str, ...] = ()
+    account: str | None = None
+    qos: str | None = None

@@ -1,0 +1,127 @@
+"""A cluster's GPUs once they are identified."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from gpupick.model.cards import GpuModel
+from gpupick.model.cluster import Cluster, Node, Partition
+from gpupick.model.units import number
+
+T = TypeVar("T")
+
+
+def _only(values: Iterable[T]) -> T | None:
+    distinct = set(values)
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+@dataclass(frozen=True, eq=False)
+class NodeGroup:
+    """Nodes that a scheduler cannot tell apart. Planning works on these, so its cost ignores the cluster's size."""
+
+    node: Node  # any one of them
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """GPUs that are alike, the cards they could be (none if unknown) and the evidence for that."""
+
+    groups: tuple[NodeGroup, ...]
+    resource: str  # the GRES type, "" if untyped
+    count: int  # units per node
+    kind: str  # "whole", "mig" or "shared"
+    cards: tuple[GpuModel, ...]
+    vendor: str | None
+    vram_gb: float | None  # the least that one unit can have
+    cpu_arch: str
+    evidence: tuple[str, ...] = ()
+    gres_name: str = "gpu"  # or "shard" or "mps"
+    share: float | None = 1.0  # of one card's compute, per unit
+    mig_profile: str | None = None
+    nvlink: bool = False
+    free: int | None = None
+
+    @cached_property
+    def nodes(self) -> tuple[str, ...]:
+        return tuple(name for group in self.groups for name in group.names)
+
+    @cached_property
+    def partitions(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for group in self.groups for name in group.node.partitions))
+
+    @property
+    def total(self) -> int:
+        return len(self.nodes) * self.count
+
+    @cached_property
+    def models(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(card.model for card in self.cards))
+
+    @property
+    def model(self) -> str | None:
+        return _only(self.models)
+
+    @property
+    def architecture(self) -> str | None:
+        return _only(card.architecture for card in self.cards)
+
+    @property
+    def fp64_tflops(self) -> float | None:
+        """The least that one unit can deliver."""
+        rates = [card.fp64_tflops for card in self.cards if card.fp64_tflops is not None]
+        if not rates or len(rates) < len(self.cards) or self.share is None:
+            return None
+        return min(rates) * (self.share if self.kind == "mig" else 1)
+
+    @property
+    def label(self) -> str:
+        """A short name that claims no more than is known."""
+        if self.model:
+            card = self.model
+        elif self.cards:
+            card = f"{(self.architecture or self.resource or 'unknown').capitalize()}?"
+        else:
+            card = f"{self.resource or 'unknown'}?"
+        if self.kind == "mig":
+            return f"{card} {self.mig_profile or 'MIG'}"
+        if self.kind == "shared":
+            return f"{card} {'shared' if self.gres_name == 'gpu' else self.gres_name}"
+        return card
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} {number(self.vram_gb)} GB" if self.vram_gb and self.kind == "whole" else self.label
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    """A cluster with its GPUs identified."""
+
+    cluster: Cluster
+    pools: tuple[Pool, ...]
+    feature_topics: Mapping[str, str]  # what each feature that says anything of a GPU or its host is about
+
+    @cached_property
+    def partitions(self) -> dict[str, Partition]:
+        """Those that hold a GPU, by name."""
+        names = {name for pool in self.pools for name in pool.partitions}
+        return {partition.name: partition for partition in self.cluster.partitions if partition.name in names}
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A pool against a need."""
+
+    pool: Pool
+    suitable: bool  # the job may land on this hardware, whether or not it can now
+    reason: str = ""  # why it does not fit
+    other_platform: bool = False  # only its vendor or its host's architecture is wrong
+
+    @property
+    def fits(self) -> bool:
+        return not self.reason

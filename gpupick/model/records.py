@@ -1,0 +1,73 @@
+"""Dataclasses from and to the plain data of JSON and YAML, checked against their annotations."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from gpupick.model.spelling import did_you_mean
+
+T = TypeVar("T")
+_SCALARS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "str": ("text (put it in quotes)", lambda value: isinstance(value, str)),
+    "bool": ("true or false", lambda value: isinstance(value, bool)),
+    "int": ("a whole number, 0 or more", lambda value: type(value) is int and 0 <= value < 2**64),
+    "float": ("a number, 0 or more", lambda value: type(value) in (int, float) and 0 <= value < math.inf),
+}
+
+
+class RecordError(ValueError):
+    """Data of the wrong shape. The reader of the file adds which file."""
+
+
+def load(kind: type[T], data: object, nested: tuple[type, ...] = ()) -> T:
+    """`nested` holds the dataclasses that `kind`'s annotations name."""
+    if not isinstance(data, dict):
+        raise RecordError(f"expected keys and values, found `{brief(data)}`")
+    fields = _fields(kind)  # type: ignore[arg-type]
+    for key in data:
+        if key not in fields:
+            raise RecordError(f"unknown key `{key}`{did_you_mean(str(key), fields)}")
+    for name, field in fields.items():
+        if name not in data and field.default is dataclasses.MISSING:
+            raise RecordError(f"`{name}` is missing")
+    return kind(**{key: _value(key, str(fields[key].type), value, nested) for key, value in data.items()})
+
+
+def dump(record: Any) -> Any:
+    """Plain data, without the fields that are at their defaults."""
+    if isinstance(record, tuple):
+        return [dump(item) for item in record]
+    if not dataclasses.is_dataclass(record):
+        return record
+    values = ((field, getattr(record, field.name)) for field in dataclasses.fields(record))
+    return {field.name: dump(value) for field, value in values if value != field.default}
+
+
+def brief(value: object) -> str:
+    # Never the text of a collection: YAML aliases can make that enormous.
+    return {list: "a list", dict: "a mapping"}.get(type(value)) or str(value)[:40]
+
+
+@cache
+def _fields(kind: type) -> dict[str, dataclasses.Field[Any]]:
+    return {field.name: field for field in dataclasses.fields(kind)}
+
+
+def _value(key: str, annotation: str, value: object, nested: tuple[type, ...]) -> object:
+    # Annotations are read as text because Python 3.9 cannot evaluate `int | None`.
+    if annotation.endswith(" | None"):
+        return None if value is None else _value(key, annotation.removesuffix(" | None"), value, nested)
+    if annotation.startswith("tuple["):
+        if not isinstance(value, list):
+            raise RecordError(f"`{key}` must be a list, not `{brief(value)}`")
+        return tuple(_value(key, annotation[len("tuple[") : -len(", ...]")], item, nested) for item in value)
+    if annotation not in _SCALARS:
+        return load(next(kind for kind in nested if kind.__name__ == annotation), value, nested)
+    expected, accepts = _SCALARS[annotation]
+    if not accepts(value):
+        raise RecordError(f"`{key}` must be {expected}, not `{brief(value)}`")
+    return value
