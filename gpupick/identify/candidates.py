@@ -1,0 +1,111 @@
+"""The set of cards that a GPU could be, narrowed clue by clue from the most trusted to the least."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from gpupick.catalog import Catalog, squash
+from gpupick.identify.clues import Clue
+from gpupick.model import GpuModel
+from gpupick.model.units import listing, number
+
+Test = Callable[[GpuModel], bool]
+
+
+def labels(size_gb: float, nominal_gb: float) -> bool:
+    """Whether a site might write `size_gb` on such a card: drivers report less, decimal gigabytes read more."""
+    return 0.9 * nominal_gb <= size_gb <= 1.08 * nominal_gb
+
+
+class Candidates:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.cards: list[GpuModel] = list(catalog.cards)
+        self.evidence: list[str] = []
+        self.named = False  # a clue gave a model
+        self.placed = False  # a clue gave at least a family; a size or a vendor alone identifies no card
+
+    def narrow(self, source: str, meaning: str, test: Test, places: bool = False) -> bool:
+        """Keep the cards that pass, unless none does: what is known already outranks this clue."""
+        kept = [card for card in self.cards if test(card)]
+        if not kept:
+            self.note(source, f"{meaning}, which stronger evidence rules out")
+            return False
+        if len(kept) < len(self.cards):
+            self.note(source, meaning)
+        self.cards = kept
+        self.placed |= places
+        return True
+
+    def note(self, source: str, meaning: str) -> None:
+        self.evidence.append(f"{source}: {meaning}")
+
+    def become(self, source: str, cards: list[GpuModel]) -> None:
+        """For the few cases in which a weaker clue shows that a name was shorthand for another card."""
+        self.cards = cards
+        self.note(source, listing(card.model for card in cards))
+
+    def by_models(self, source: str, clues: Sequence[Clue]) -> None:
+        """Several names are alternatives: a node or a partition may hold two kinds of card."""
+        models = named_models(clues)
+        if models and self.narrow(source, " or ".join(models), lambda card: card.model in models, places=True):
+            self.named = True
+
+    def by_family(self, source: str, clues: Sequence[Clue]) -> None:
+        if names := list(dict.fromkeys(name for clue in clues for name in clue.architectures)):
+            self.narrow(source, " or ".join(names), lambda card: card.architecture in names, places=True)
+        if targets := [clue.gfx_target for clue in clues if clue.gfx_target]:
+            self.narrow(source, " or ".join(targets), lambda card: card.gfx_target in targets, places=True)
+
+    def by_capability(self, source: str, capability: float) -> None:
+        meaning = f"compute capability {capability}"
+        self.narrow(source, meaning, lambda card: card.compute_capability == capability, places=True)
+
+    def by_brand(self, source: str, brand: str) -> None:
+        def has_brand(card: GpuModel) -> bool:
+            return brand in f"{card.model} {card.driver_name}".lower()
+
+        if any(map(has_brand, self.cards)):  # sites call any workstation card a Quadro, so a miss means nothing
+            self.narrow(source, f"a {brand.upper()} card", has_brand, places=True)
+
+    def by_form(self, source: str, form: str) -> None:
+        # Only a name of the same model can be ruled out: an H100 NVL is a PCIe card too.
+        forms = {form, "nvl"} if form == "pcie" else {form}
+        if any(card.form_factor in forms for card in self.cards) and self.named:
+            self.narrow(source, form.upper(), lambda card: card.form_factor in forms)
+
+    def by_size(self, source: str, sizes_gb: Iterable[float]) -> bool:
+        sizes = list(sizes_gb)
+
+        def has_size(card: GpuModel) -> bool:
+            return any(labels(size, card.vram_gb) for size in sizes)
+
+        return self.narrow(source, f"{' or '.join(map(number, sizes))} GB", has_size)
+
+    def has_size(self, size_gb: float) -> bool:
+        return any(labels(size_gb, card.vram_gb) for card in self.cards)
+
+    def has_slice_of(self, size_gb: float) -> bool:
+        return any(labels(size_gb, profile.memory_gb) for card in self.cards for profile in card.mig_profiles)
+
+    def longer_named(self) -> list[GpuModel]:
+        """The cards whose name starts with this one's: a 2080 Ti is often called a `2080`."""
+        names = {card.model for card in self.cards}
+        return [card for card in self.catalog.cards if any(_extends(card.model, name) for name in names)]
+
+    def settled(self) -> tuple[GpuModel, ...]:
+        if not self.placed:
+            return ()
+        return tuple([card for card in self.cards if not card.rare] or self.cards)
+
+
+def named_models(clues: Sequence[Clue]) -> list[str]:
+    """Every model that the clues name, less those that only repeat a more exact name, as `v100` does `v100s`."""
+    names = [set(models) for clue in clues for models in clue.models]
+    exact = {model for name in names if not any(other < name for other in names) for model in name}
+    ordered = dict.fromkeys(model for clue in clues for models in clue.models for model in models if model in exact)
+    return [model for model in ordered if not any(_extends(other, model) for other in exact)]
+
+
+def _extends(longer: str, shorter: str) -> bool:
+    return squash(longer).removeprefix(squash(shorter)) in ("s", "ti", "super", "x", "p") and longer != shorter

@@ -1,0 +1,146 @@
+"""Grouping a cluster's nodes into pools. Each kind of node is identified once."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from gpupick.catalog import Catalog
+from gpupick.identify.candidates import named_models
+from gpupick.identify.clues import Clue, read_clue
+from gpupick.identify.device import Device, Identification, Surroundings
+from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool
+from gpupick.slurm.gres import SHARING
+
+
+def identify(cluster: Cluster, catalog: Catalog) -> Inventory:
+    members: dict[tuple[object, ...], list[Node]] = defaultdict(list)
+    for node in cluster.nodes:
+        if any(gres.name == "gpu" for gres in node.gres):
+            members[_likeness(node)].append(node)
+    reader = _Reader(catalog, [nodes[0] for nodes in members.values()], cluster.login_arch)
+    alike: dict[tuple[object, ...], list[Pool]] = defaultdict(list)
+    for nodes in members.values():
+        for pool in reader.pools(nodes):
+            key = (pool.gres_name, pool.resource, pool.count, pool.kind, pool.cards, pool.vram_gb, pool.share)
+            alike[(*key, pool.vendor, pool.mig_profile, pool.cpu_arch, pool.nvlink)].append(pool)
+    pools = sorted(map(_merged, alike.values()), key=_best_first)
+    return Inventory(cluster, tuple(pools), reader.topics)
+
+
+def _likeness(node: Node) -> tuple[object, ...]:
+    shape = (node.cpu_arch, node.cpus, node.threads_per_core, node.memory_mb, node.up)
+    return (node.gres, node.features, node.inactive_features, node.partitions, *shape)
+
+
+def _merged(pools: list[Pool]) -> Pool:
+    free = [pool.free for pool in pools if pool.free is not None]
+    return replace(
+        pools[0],
+        groups=tuple(group for pool in pools for group in pool.groups),
+        evidence=tuple(dict.fromkeys(line for pool in pools for line in pool.evidence)),
+        free=sum(free) if len(free) == len(pools) else None,
+    )
+
+
+def _best_first(pool: Pool) -> tuple[object, ...]:
+    return (pool.kind != "whole", -(pool.vram_gb or 0), -(pool.fp64_tflops or 0), pool.label, pool.nodes[0])
+
+
+class _Reader:
+    def __init__(self, catalog: Catalog, nodes: list[Node], login_arch: str) -> None:
+        self.catalog, self.login_arch = catalog, login_arch
+        self.clue = cache(lambda text, names_a_gpu=False: read_clue(text, catalog, names_a_gpu))
+        features = {feature for node in nodes for feature in node.features}
+        self.topics = {feature: topic for feature in sorted(features) if (topic := self.clue(feature).topic)}
+        self.misleading = self._misleading_partitions(nodes)
+        self.known: dict[tuple[object, ...], dict[str, Device]] = {}
+
+    def pools(self, nodes: list[Node]) -> Iterator[Pool]:
+        node = nodes[0]
+        group, devices = NodeGroup(node, tuple(node.name for node in nodes)), self._devices(node)
+        for index, gres in enumerate(node.gres):
+            counts = [node.gres_free[index] for node in nodes if node.gres_free is not None]
+            free = sum(counts) if len(counts) == len(nodes) else None
+            if gres.name == "gpu":
+                yield self._pool(group, gres, devices[gres.type], free)
+            elif gres.name in SHARING:
+                yield self._pool(group, gres, _shared_out(gres, node, devices), free)
+
+    def _pool(self, group: NodeGroup, gres: Gres, device: Device, free: int | None) -> Pool:
+        return Pool(
+            groups=(group,),
+            resource=gres.type,
+            count=gres.count,
+            kind=device.kind,
+            cards=device.cards,
+            vendor=device.vendor,
+            vram_gb=device.vram_gb,
+            cpu_arch="aarch64" if device.grace else self._cpu_arch(group.node),
+            evidence=device.evidence,
+            gres_name=gres.name,
+            share=device.share,
+            mig_profile=device.mig_profile,
+            nvlink=device.nvlink,
+            free=free,
+        )
+
+    def _cpu_arch(self, node: Node) -> str:
+        """Slurm does not show it for a node that is down or powered off."""
+        stated = (self.clue(name).cpu_arch for name in (*node.features, *node.partitions))
+        return node.cpu_arch or next(filter(None, stated), self.login_arch)
+
+    def _around(self, node: Node, partitions: list[str]) -> Surroundings:
+        active = (name for name in node.features if name in self.topics and name not in node.inactive_features)
+        return Surroundings(
+            node,
+            types={gres.type: self.clue(gres.type, True) for gres in node.gres if gres.name == "gpu"},
+            features=[self.clue(name) for name in active],
+            partitions=[self.clue(name) for name in partitions],
+        )
+
+    def _devices(self, node: Node) -> dict[str, Device]:
+        around = self._around(node, [name for name in node.partitions if name not in self.misleading])
+        features = tuple(clue.text for clue in around.features)
+        key = (node.gres, features, node.partitions, node.cpu_arch, round((node.memory_mb or 0) / 1024))
+        if key not in self.known:
+            entries = (gres for gres in node.gres if gres.name == "gpu")
+            self.known[key] = {gres.type: Identification(gres, around, self.catalog).device() for gres in entries}
+        return self.known[key]
+
+    def _misleading_partitions(self, nodes: list[Node]) -> set[str]:
+        """Those named for a card although one of their nodes plainly holds another."""
+        misleading = set()
+        for node in nodes:
+            around = self._around(node, [])
+            own = self.catalog.cards_of(named_models([*around.types.values()]) or named_models(around.features))
+            for name in node.partitions if own else ():
+                clue: Clue = self.clue(name)
+                models = named_models([clue])
+                if (models and not any(card.model in models for card in own)) or (
+                    clue.architectures and not any(card.architecture in clue.architectures for card in own)
+                ):
+                    misleading.add(name)
+        return misleading
+
+
+def _shared_out(gres: Gres, node: Node, devices: dict[str, Device]) -> Device:
+    """A shard or MPS unit, spread evenly over the cards of its type or, without one, over all of the node's."""
+    hosts = [entry for entry in node.gres if entry.name == "gpu"]
+    hosts = [entry for entry in hosts if entry.type == gres.type] or hosts
+    kinds = [devices[entry.type] for entry in hosts]
+    share = min(1, sum(entry.count for entry in hosts) / gres.count)
+    sizes = [device.vram_gb for device in kinds if device.vram_gb]
+    cards = tuple(dict.fromkeys(card for device in kinds for card in device.cards))
+    return replace(
+        kinds[0],
+        kind="shared",
+        cards=cards if all(device.cards for device in kinds) else (),
+        vram_gb=round(min(sizes) * share, 4) if len(sizes) == len(kinds) else None,
+        share=share,
+        mig_profile=None,
+        nvlink=False,
+        evidence=(*kinds[0].evidence, f"GRES {gres.name}: {round(1 / share)} units to a card"),
+    )
