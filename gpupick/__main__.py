@@ -1,0 +1,5 @@
+import sys
+
+from gpupick.cli import main
+
+sys.exit(main())

@@ -1,0 +1,23 @@
+"""Findings about a plan. A rule is pure, is named after the fault, and yields nothing when all is well."""
+
+from __future__ import annotations
+
+from gpupick.advise import memory, placement, reach
+from gpupick.advise.nearest import nothing_fits
+from gpupick.model import Finding
+from gpupick.plan import Plan
+
+__all__ = ["advise", "most_serious_first"]
+
+_LEVELS = ("error", "warning", "hint")
+
+
+def advise(plan: Plan) -> list[Finding]:
+    if plan.request is None:
+        return list(nothing_fits(plan))
+    rules = (*memory.RULES, *placement.RULES, *reach.RULES)
+    return most_serious_first([finding for rule in rules for finding in rule(plan, plan.request)])
+
+
+def most_serious_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: _LEVELS.index(finding.level))

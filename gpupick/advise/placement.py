@@ -1,0 +1,137 @@
+"""What the user should know about where and how the request runs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gpupick.model import Finding, Request
+from gpupick.model.hostlist import compress
+from gpupick.model.units import duration, listing, plural, printable
+from gpupick.plan import Plan, plan
+from gpupick.plan.purpose import Reserve, reserve_of
+
+# These beat the script's own #SBATCH lines.
+_OVERRIDES = ("PARTITION", "GRES", "CONSTRAINT", "GPUS", "GPUS_PER_NODE", "MEM_PER_NODE", "MEM_PER_CPU", "MEM_PER_GPU")
+
+
+def reserved_partition_used(made: Plan, request: Request) -> Iterator[Finding]:
+    partitions = [made.inventory.partitions[name] for name in request.partitions]
+    why = "" if made.job.partitions else "; no other partition can take the job"
+    if names := [partition.name for partition in partitions if partition.preemptible]:
+        message = f"jobs in {listing(names)} can be preempted{why}"
+        yield Finding("preemptible", "warning", message, "have the job write checkpoints")
+    if made.job.partitions:
+        return
+    if names := [p.name for p in partitions if reserve_of(p, bool(made.need.hours)) == Reserve.OTHER_PURPOSE]:
+        message = f"{listing(names)} is meant for short or interactive work{why}"
+        yield Finding("special-partition", "warning", message, "check the site's rules, or relax the need")
+    for partition in partitions:
+        if reserve_of(partition, timed=True) == Reserve.RESTRICTED:
+            limit = f"open to some {partition.restricted_to} only" if partition.restricted_to else "hidden"
+            message = f"{partition.name} is {limit}, and your access was not checked{why}"
+            yield Finding("access-unchecked", "warning", message, "if it needs them, add `-A ACCOUNT` or `-q QOS`")
+
+
+def limits_unknown(made: Plan, request: Request) -> Iterator[Finding]:
+    if not (request.partitions and all(made.inventory.partitions[name].described for name in request.partitions)):
+        yield Finding(
+            "limits-unknown",
+            "warning",
+            "the file does not describe the partitions, so their limits and defaults are unknown",
+            "add the output of `scontrol show partition` and `scontrol show config` to it",
+        )
+
+
+def node_list_used(made: Plan, request: Request) -> Iterator[Finding]:
+    if request.exclude:
+        yield Finding(
+            "node-list",
+            "warning",
+            f"no name tells the fitting GPUs from those of {compress(request.exclude)}, so these are excluded",
+            "node lists go stale: run gpupick again when the cluster changes",
+        )
+    if made.incidental_features:
+        yield Finding(
+            "incidental-feature",
+            "hint",
+            f"the constraint leans on {listing(made.incidental_features)}, which marks the right nodes but names no GPU",
+            "run gpupick again when the cluster changes",
+        )
+
+
+def node_pinned(made: Plan, request: Request) -> Iterator[Finding]:
+    if request.nodelist:
+        free = replace(made.need, node_names=(), nodes=request.nodes if request.nodes > 1 else None)
+        others = plan(made.inventory, free, made.job).reach
+        fix = "drop the node's name" + (f" to reach {plural(others, 'GPU')}" if others > made.reach else "")
+        message = f"the job waits for {compress(request.nodelist)} even while other nodes are idle"
+        yield Finding("node-pinned", "hint", message, fix, free)
+
+
+def unknown_card_used(made: Plan, request: Request) -> Iterator[Finding]:
+    if unknown := [pool for pool in made.reached if not pool.cards]:
+        nodes = compress(name for pool in unknown for name in pool.nodes)
+        yield Finding(
+            "unknown-card",
+            "warning",
+            f"the job can land on {nodes}, whose card the cluster does not name",
+            "add a condition such as `fp64` or `ampere+` to keep to known cards",
+        )
+
+
+def foreign_host(made: Plan, request: Request) -> Iterator[Finding]:
+    host, login = next(iter(made.reached)).cpu_arch, made.inventory.cluster.login_arch
+    if host != login:
+        message = f"these nodes are {host}: programs, modules and containers built for {login} do not run there"
+        yield Finding("cpu-arch-differs", "hint", message, f"build on one of those nodes, or use an {host} image")
+
+
+def part_of_a_gpu(made: Plan, request: Request) -> Iterator[Finding]:
+    if not made.need.takes_part_of_a_gpu:
+        return
+    kind = next(iter(made.reached)).kind
+    if kind == "whole":
+        yield Finding(
+            "whole-gpu", "hint", "no slice or share here fits, so the job takes a whole GPU", "see `gpupick list`"
+        )
+    elif kind == "shared":
+        message = "a share has no memory of its own: other jobs on the card can use it up"
+        yield Finding("not-isolated", "hint", message, "for isolation ask for `mig` or a whole GPU")
+
+
+def time_assumed(made: Plan, request: Request) -> Iterator[Finding]:
+    if not made.need.hours:
+        message = f"no time was given, so the job is stopped after {duration(request.minutes)}"
+        yield Finding("time-assumed", "hint", message, "add a time to the need, like `8h`")
+
+
+def text_altered(made: Plan, request: Request) -> Iterator[Finding]:
+    job = made.job
+    if job.name and printable(job.name) != job.name:
+        message = "an option cannot hold a line break or control character, so the job's name has spaces instead"
+        yield Finding("name-altered", "hint", message, "choose a plainer name")
+    if len(job.command) == 1 and " " in job.command[0]:
+        message = "the command is one quoted word, so all of it is taken as the program's name"
+        yield Finding("command-quoted", "warning", message, "leave the quotes out, or write `-- bash -c '...'`")
+
+
+def environment_overrides(made: Plan, request: Request) -> Iterator[Finding]:
+    if names := [f"SBATCH_{name}" for name in _OVERRIDES if os.environ.get(f"SBATCH_{name}")]:
+        message = f"{listing(names)} in your environment overrides a script's #SBATCH lines"
+        yield Finding("environment-override", "warning", message, f"run `unset {' '.join(names)}` before sbatch")
+
+
+RULES = (
+    reserved_partition_used,
+    limits_unknown,
+    node_list_used,
+    node_pinned,
+    unknown_card_used,
+    foreign_host,
+    part_of_a_gpu,
+    time_assumed,
+    text_altered,
+    environment_overrides,
+)

@@ -1,0 +1,167 @@
+"""What each command accepts."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import re
+from collections.abc import Callable
+from typing import NoReturn
+
+import gpupick
+from gpupick.model import UsageError
+from gpupick.model.clock import parse_minutes
+from gpupick.model.units import MB_PER_GB
+from gpupick.programs import DEFAULT_TIMEOUT_S
+
+Parser = argparse.ArgumentParser
+SCREEN = ""
+_EXAMPLES = """\
+examples:
+  gpupick                                       pick on the screen
+  gpupick sbatch fp64 20gb+ 8h > job.sh         write a batch script
+  gpupick srun 2x a100 -- python train.py       write one command line
+  gpupick list ampere or newer, not 3080        see which GPUs fit, and why not
+  gpupick --demo                                try it on a made-up cluster
+
+exit status: 0 done, 1 nothing fits, 2 bad usage or input, 3 no cluster or no answer"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, f"see `{self.prog} --help`")
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    cut = words.index("--") if "--" in words else len(words)
+    own, command = words[:cut], words[cut + 1 :]
+    verb = _take_verb(own)
+    summary, additions = VERBS[verb]
+    parser = _Parser(
+        prog=f"gpupick {verb}".strip(),
+        usage=f"%(prog)s {_OPERANDS.get(verb, '[NEED] [options] [-- COMMAND]')}",
+        description=summary + (_verb_list() if verb == SCREEN else ""),
+        epilog=_EXAMPLES if verb == SCREEN else None,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"gpupick {gpupick.__version__}")
+    for add in additions:
+        add(parser)
+    arguments = parser.parse_intermixed_args(own)
+    if command and verb in _OPERANDS:
+        parser.error(f"`gpupick {verb}` runs no command")
+    arguments.verb, arguments.command = verb, tuple(command)
+    return arguments
+
+
+def _take_verb(words: list[str]) -> str:
+    """The first word that is neither an option nor an option's value, if it is a verb."""
+    every = _Parser(add_help=False)
+    for add in dict.fromkeys(add for _, additions in VERBS.values() for add in additions):
+        add(every)
+    valued = {flag for action in every._actions if action.nargs != 0 for flag in action.option_strings}
+    for index, word in enumerate(words):
+        if not word.startswith("-") and not (index and words[index - 1] in valued):
+            return words.pop(index) if word in VERBS else SCREEN
+    return SCREEN
+
+
+def _verb_list() -> str:
+    return "\n\ncommands:\n" + "\n".join(f"  {verb:10}{summary}" for verb, (summary, _) in VERBS.items() if verb)
+
+
+def _words(parser: Parser) -> None:
+    parser.add_argument("words", nargs="*", metavar="NEED", help="such as `fp64 20gb+`, `2x a100 8h` or `not 3080`")
+
+
+def _query(parser: Parser) -> None:
+    parser.add_argument("query", nargs="*", metavar="QUERY", help="a name, vendor, architecture or size; typos will do")
+
+
+def _catalog(parser: Parser) -> None:
+    parser.add_argument("--catalog", action="append", default=[], metavar="FILE", help="more cards, as YAML")
+
+
+def _json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _evidence(parser: Parser) -> None:
+    parser.add_argument("--evidence", action="store_true", help="show the nodes, and how each card was identified")
+
+
+def _file(parser: Parser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="where to save it (default: standard output)")
+    parser.add_argument("--force", action="store_true", help="replace FILE if it exists")
+
+
+def _source(parser: Parser) -> None:
+    group = parser.add_argument_group("the cluster (the live one by default)")
+    which = group.add_mutually_exclusive_group()
+    which.add_argument("--from", dest="saved", metavar="FILE", help="a snapshot or saved output; - is standard input")
+    which.add_argument("--demo", action="store_true", help="a made-up cluster")
+    which.add_argument("--slurm", action="store_true", help="the live Slurm, and never the demo")
+    help_text = f"how long to wait for it (default: {DEFAULT_TIMEOUT_S:g})"
+    group.add_argument("--timeout", type=_seconds, default=DEFAULT_TIMEOUT_S, metavar="SECONDS", help=help_text)
+
+
+def _job(parser: Parser) -> None:
+    group = parser.add_argument_group("the job, in Slurm's spelling")
+    group.add_argument("-p", "--partition", metavar="NAMES", help="use only these partitions")
+    group.add_argument("-A", "--account", metavar="NAME")
+    group.add_argument("-q", "--qos", metavar="NAME")
+    group.add_argument("-J", "--job-name", metavar="NAME")
+    group.add_argument("-t", "--time", type=_hours, metavar="TIME", help="such as 90, 8:00:00, 2-0 or 8h")
+    group.add_argument("--mem", type=_gigabytes, metavar="SIZE", help="host memory per node, such as 64G")
+    group.add_argument("-c", "--cpus-per-task", type=_count, metavar="N", help="CPUs per node")
+    group.add_argument("-N", "--nodes", type=_count, metavar="N")
+    group.add_argument("-w", "--nodelist", metavar="NODES", help="run on exactly these nodes")
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,4}", text):
+        raise argparse.ArgumentTypeError(f"`{text}` is not a count from 1 to 99999")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,5}(\.[0-9]+)?", text) or not float(text):
+        raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0")
+    return float(text)
+
+
+def _hours(text: str) -> float:
+    minutes = parse_minutes(text)
+    if match := re.fullmatch(r"(?:(\d{1,3})d)?(?:(\d{1,4})h)?(?:(\d{1,6})m)?", text.lower()):
+        minutes = sum(int(amount or 0) * unit for amount, unit in zip(match.groups(), (1440, 60, 1)))
+    if not minutes or minutes > 365 * 1440:
+        raise argparse.ArgumentTypeError(f"`{text}` is not a time up to a year, such as 90, 8:00:00, 2-0 or 8h")
+    return round(minutes / 60, 6)
+
+
+def _gigabytes(text: str) -> float:
+    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?(?:([KMGT])I?B?)?", text.upper())
+    if not match or not float(match[1]):
+        raise argparse.ArgumentTypeError(f"`{text}` is not a size above 0, such as 64G or 4000M")
+    megabytes: float = float(match[1]) * 1024 ** ("KMGT".index(match[2] or "M") - 1)
+    return math.ceil(megabytes) / MB_PER_GB
+
+
+_REQUEST = (_words, _job, _source, _catalog, _json)
+VERBS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
+    SCREEN: ("Say what your job needs; get a request that can only land on a fitting GPU.", _REQUEST[:-1]),
+    "sbatch": ("write a batch script", _REQUEST),
+    "srun": ("write an srun line", _REQUEST),
+    "salloc": ("write a salloc line", _REQUEST),
+    "list": ("show the cluster's GPUs, and whether each fits", (*_REQUEST, _evidence)),
+    "catalog": ("search the cards that gpupick knows", (_query, _catalog, _json)),
+    "need": ("show how the words of a need are read", (_words, _catalog, _json)),
+    "snapshot": ("save the cluster, for --from", (_file, _source)),
+}
+_OPERANDS = {
+    "list": "[NEED] [options]",
+    "catalog": "[QUERY] [options]",
+    "need": "NEED [options]",
+    "snapshot": "[FILE] [options]",
+}

@@ -1,0 +1,186 @@
+"""One function for each command. Each returns its exit status."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import asdict, replace
+
+from gpupick import api
+from gpupick.catalog import Catalog, load_catalog, search
+from gpupick.cli.arguments import SCREEN, VERBS
+from gpupick.cli.output import finding_json, fit_json, need_json, print_json, report_findings, say, table
+from gpupick.files import write_text
+from gpupick.model import GpuModel, Job, NeedError, UsageError
+from gpupick.model.hostlist import expand
+from gpupick.model.spelling import closest
+from gpupick.model.units import plural, printable
+from gpupick.need import Reading, describe, read_need, require_possible
+from gpupick.render.summary import card_facts, cluster_title, gpu_totals, rows
+from gpupick.sources import Source, dump_snapshot, read_cluster
+
+_MOST_IN_DETAIL = 6  # cards
+
+
+def write_request(arguments: Namespace) -> int:
+    answer = _answer(arguments)
+    text = answer.text(arguments.verb)
+    if arguments.json:
+        findings = [finding_json(finding) for finding in answer.findings]
+        print_json(text=text, findings=findings, need=need_json(answer.need), reach=answer.plan.reach)
+    else:
+        if text:
+            print(text, end="", flush=True)
+            say(answer.summary)
+        report_findings(answer.findings)
+    return 0 if text else 1
+
+
+def list_pools(arguments: Namespace) -> int:
+    answer = _answer(arguments)
+    made = answer.plan
+    findings = [finding for finding in answer.findings if finding.code in _ABOUT_THE_LIST]
+    if arguments.json:
+        pools = [fit_json(fit, made.reached.get(fit.pool, 0)) for fit in answer.fits]
+        print_json(pools=pools, findings=[finding_json(finding) for finding in findings])
+    else:
+        if answer.fits:
+            print(printable(f"{cluster_title(made.inventory.cluster)}: {gpu_totals(made.inventory)}"))
+            _print_pools(answer, arguments.evidence)
+        report_findings(findings)
+    return 0 if answer.request or (answer.fits and not arguments.words) else 1
+
+
+_ABOUT_THE_LIST = ("need-read", "no-gpus", "nothing-fits", "nearest-need", "limits-unknown")
+
+
+def _print_pools(answer: api.Answer, with_evidence: bool) -> None:
+    kinds = rows(answer.plan)
+    cells = [
+        ("ok" if r.fits else "--", r.pool.label, r.vram, r.fp64, r.architecture, r.free_of_total, r.reason)
+        for r in kinds
+    ]
+    heading, *lines = table([("", "Card", "VRAM", "FP64", "Arch", "Free", ""), *cells], right_aligned=(2, 3, 5))
+    print(heading, flush=True)
+    for row, line in zip(kinds, lines):
+        details = (f"nodes {row.nodes} in {row.partitions}", *row.evidence) if with_evidence else ()
+        print(line, *(f"      {printable(detail)}" for detail in details), sep="\n", flush=True)
+
+
+def search_catalog(arguments: Namespace) -> int:
+    query = " ".join(arguments.query)
+    cards = search(load_catalog(arguments.catalog), query)
+    if arguments.json:
+        print_json(cards=[asdict(card) for card in cards])
+    elif not cards:
+        say(f"no card is like `{query}`; `gpupick catalog` lists them all")
+    else:
+        print("\n".join(_cards_in_detail(cards) if len(cards) <= _MOST_IN_DETAIL else _cards_in_brief(cards)))
+    return 0 if cards else 1
+
+
+def _cards_in_brief(cards: list[GpuModel]) -> list[str]:
+    columns = ("VRAM", "FP64 TFLOPS", "FP32 TFLOPS", "Architecture", "Capability")
+    lines = [(card.name, *map(card_facts(card).__getitem__, columns)) for card in cards]
+    return table([("Card", "VRAM", "FP64", "FP32", "Arch", "CC"), *lines], right_aligned=(1, 2, 3))
+
+
+def _cards_in_detail(cards: list[GpuModel]) -> list[str]:
+    lines = []
+    for card in cards:
+        facts = {**card_facts(card), "Driver name": card.driver_name, "Note": card.note}
+        lines += ["", printable(f"{card.name} ({card.vendor})"), *table([("", k, v) for k, v in facts.items() if v])]
+    return lines[1:]
+
+
+def explain_need(arguments: Namespace) -> int:
+    reading = read_need(" ".join(arguments.words), load_catalog(arguments.catalog))
+    stated, notes = need_json(reading.need), api.note_findings(reading.notes)
+    if arguments.json:
+        print_json(need=stated, text=describe(reading.need), findings=[finding_json(note) for note in notes])
+    else:
+        values = [
+            ("", key, ", ".join(value) if isinstance(value, list) else str(value).lower())
+            for key, value in stated.items()
+        ]
+        print(describe(reading.need), *table(values), sep="\n", flush=True)
+        report_findings(notes)
+    return 0
+
+
+def save_snapshot(arguments: Namespace) -> int:
+    path = None if arguments.file == "-" else arguments.file
+    if path and os.path.lexists(path) and not arguments.force:
+        raise UsageError(f"`{path}` exists", "choose another name, or add `--force` to replace it")
+    cluster = read_cluster(_source(arguments))
+    if path:
+        write_text(path, dump_snapshot(cluster))
+        say(f"saved {plural(len(cluster.nodes), 'node')}; read them with `gpupick --from {path}`")
+    else:
+        print(dump_snapshot(cluster), end="")
+    return 0
+
+
+def open_screen(arguments: Namespace) -> int:
+    catalog, words = load_catalog(arguments.catalog), " ".join(arguments.words)
+    try:
+        reading = _reading(arguments, catalog)
+    except NeedError as error:
+        verbs = closest(arguments.words[0], filter(None, VERBS)) if error.span and not error.span[0] else []
+        raise (
+            UsageError(f"`{arguments.words[0]}` is no command", f"did you mean `{verbs[0]}`?") if verbs else error
+        ) from None
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise UsageError("the screen needs a terminal", "use `gpupick sbatch NEED` or `gpupick list NEED` instead")
+    from gpupick.tui import run_screen  # Textual is slow to import
+
+    if reading.need != read_need(words, catalog).need:
+        words = describe(reading.need)
+    return run_screen(_source(arguments), catalog, words, _job(arguments), demo_if_absent=not arguments.slurm)
+
+
+def _answer(arguments: Namespace) -> api.Answer:
+    catalog = load_catalog(arguments.catalog)
+    reading = _reading(arguments, catalog)
+    return api.pick(api.survey(_source(arguments), catalog), reading.need, _job(arguments), reading.notes)
+
+
+def _source(arguments: Namespace) -> Source:
+    return Source(file=arguments.saved, demo=arguments.demo, timeout_s=arguments.timeout)
+
+
+def _job(arguments: Namespace) -> Job:
+    partitions = tuple(filter(None, (arguments.partition or "").split(",")))
+    return Job(arguments.job_name, arguments.command, partitions, arguments.account, arguments.qos)
+
+
+def _reading(arguments: Namespace, catalog: Catalog) -> Reading:
+    """The need's words together with the options that say the same kind of thing."""
+    reading = read_need(" ".join(arguments.words), catalog)
+    need = reading.need
+    for option, field, value in (
+        ("--time", "hours", arguments.time),
+        ("--mem", "host_mem_gb", arguments.mem),
+        ("--cpus-per-task", "cpus", arguments.cpus_per_task),
+        ("--nodes", "nodes", arguments.nodes),
+        ("--nodelist", "node_names", arguments.nodelist and tuple(dict.fromkeys(expand(arguments.nodelist)))),
+    ):
+        if value and getattr(need, field) not in (None, (), value):
+            raise UsageError(f"`{option}` contradicts the need, which says `{describe(need)}`", "give only one of them")
+        need = replace(need, **{field: value}) if value else need
+    require_possible(need, catalog)
+    return replace(reading, need=need)
+
+
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    SCREEN: open_screen,
+    "sbatch": write_request,
+    "srun": write_request,
+    "salloc": write_request,
+    "list": list_pools,
+    "catalog": search_catalog,
+    "need": explain_need,
+    "snapshot": save_snapshot,
+}

@@ -1,0 +1,89 @@
+"""Printing tables, findings, errors and JSON."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gpupick.model import Finding, Fit, GpupickError, Need, NeedError, records
+from gpupick.model.units import printable
+from gpupick.need import describe
+
+SCHEMA = 1
+Json = dict[str, Any]
+
+
+def print_json(**fields: object) -> None:
+    print(json.dumps({"schema": SCHEMA, **fields}, indent=1))
+
+
+def say(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def report_findings(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        say(f"{finding.level}: {finding.message}")
+        if finding.fix and finding.code != "nearest-need":
+            say(f"{'fix':>{len(finding.level)}}: {finding.fix}")
+
+
+def report_error(error: GpupickError, as_json: bool) -> None:
+    say(f"error: {error.message}")
+    if isinstance(error, NeedError) and error.span:
+        start, end = error.span
+        say(f"       {error.text}")
+        say(f"       {' ' * start}{'^' * (end - start)}")
+    say(f" help: {error.fix}")
+    if as_json:
+        print_json(error={"message": error.message, "fix": error.fix})
+
+
+def table(rows: Sequence[Sequence[str]], right_aligned: Sequence[int] = ()) -> list[str]:
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    aligned = (
+        (
+            cell.rjust(widths[index]) if index in right_aligned else cell.ljust(widths[index])
+            for index, cell in enumerate(row)
+        )
+        for row in cells
+    )
+    return ["  ".join(row).rstrip() for row in aligned]
+
+
+def need_json(need: Need) -> Json:
+    stated: Json = records.dump(need)
+    return {key: int(value) if type(value) is float and value.is_integer() else value for key, value in stated.items()}
+
+
+def finding_json(finding: Finding) -> Json:
+    fields = {"code": finding.code, "level": finding.level, "message": finding.message, "fix": finding.fix}
+    return {**fields, "need": describe(finding.better_need)} if finding.better_need else fields
+
+
+def fit_json(fit: Fit, reached: int) -> Json:
+    pool = fit.pool
+    return {
+        "nodes": pool.nodes,
+        "gres": pool.gres_name,
+        "resource": pool.resource,
+        "count": pool.count,
+        "kind": pool.kind,
+        "vendor": pool.vendor,
+        "model": pool.model,
+        "candidates": pool.models,
+        "vram_gb": pool.vram_gb,
+        "fp64_tflops": pool.fp64_tflops,
+        "architecture": pool.architecture,
+        "mig_profile": pool.mig_profile,
+        "cpu_arch": pool.cpu_arch,
+        "partitions": pool.partitions,
+        "free": pool.free,
+        "evidence": pool.evidence,
+        "fits": fit.fits,
+        "reason": fit.reason,
+        "reached": reached,
+    }

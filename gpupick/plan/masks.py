@@ -1,0 +1,57 @@
+"""Sets of node groups as the bits of an int, which makes trying many requests cheap."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, reduce
+from operator import and_, or_
+
+from gpupick.model import Inventory, NodeGroup, Pool
+
+
+def bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest
+        mask ^= lowest
+
+
+def union(masks: Iterable[int]) -> int:
+    return reduce(or_, masks, 0)
+
+
+def intersection(masks: Iterable[int]) -> int:
+    return reduce(and_, masks, -1)
+
+
+def size(mask: int) -> int:
+    return bin(mask).count("1")
+
+
+class Groups:
+    def __init__(self, inventory: Inventory) -> None:
+        pools: dict[NodeGroup, list[Pool]] = defaultdict(list)
+        for pool in inventory.pools:
+            for group in pool.groups:
+                pools[group].append(pool)
+        self.group = {1 << index: group for index, group in enumerate(pools)}
+        self.pools = {bit: pools[group] for bit, group in self.group.items()}
+        self.with_feature: dict[str, int] = defaultdict(int)
+        self.in_partition: dict[str, int] = defaultdict(int)
+        for bit, group in self.group.items():
+            for feature in group.node.features:
+                self.with_feature[feature] |= bit
+            for partition in group.node.partitions or ("",):
+                self.in_partition[partition] |= bit
+
+    def names(self, mask: int) -> list[str]:
+        return [name for bit in bits(mask) for name in self.group[bit].names]
+
+    def has_nodes(self, mask: int, count: int) -> bool:
+        return bool(mask) if count == 1 else sum(len(self.group[bit].names) for bit in bits(mask)) >= count
+
+
+@lru_cache(maxsize=4)
+def groups_of(inventory: Inventory) -> Groups:
+    return Groups(inventory)

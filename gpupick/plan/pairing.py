@@ -1,0 +1,98 @@
+"""Host memory and CPUs to go with the GPUs. VRAM is not host memory, and the default is often a few GB."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gpupick.match.access import most_memory_mb
+from gpupick.model import Need, Node, Partition, Pool
+from gpupick.model.units import MB_PER_GB
+from gpupick.plan.outcome import Pairing
+
+_UNKNOWN_CARD_GB = 16
+_LEAST_USEFUL_MB = 100  # RealMemory is 1 where a site does not schedule memory
+
+
+class Landing(NamedTuple):
+    """One way for the job to be placed."""
+
+    node: Node
+    partition: Partition
+    pool: Pool
+    neighbours: Sequence[Pool]  # all of the node's pools
+
+
+def pair(need: Need, units: int, landings: Sequence[Landing]) -> Pairing:
+    """`units` is how many GPUs, slices or shares the job takes on each node."""
+    vram_mb = math.ceil(_vram_gb(need, units, landings) * MB_PER_GB)
+    share_mb = _least([_share(landing, units, landing.node.memory_mb) for landing in landings])
+    share_cpus = _least([_share(landing, units, landing.node.cpus) for landing in landings])
+    cpus = need.cpus or _instead_of_default_cpus(need, landings, share_cpus)
+    defaults = [_default_mb(landing, need, cpus) for landing in landings]
+    default_mb = max(filter(None, defaults), default=None)
+    if need.host_mem_gb:
+        mem_mb: int | None = math.ceil(need.host_mem_gb * MB_PER_GB)
+    else:
+        cap_mb = _least([share_mb, *(most_memory_mb(landing.node, landing.partition) for landing in landings)])
+        mem_mb = _estimate(vram_mb, default_mb, cap_mb)
+    # Slurm would raise the CPU count itself, but may then refuse the job or pick the wrong partition's figure.
+    if mem_mb and (per_cpu := _least([landing.partition.max_mb_per_cpu for landing in landings])):
+        most_cpus = _least([landing.node.cpus for landing in landings]) or math.inf
+        if (cpus or 1) < math.ceil(mem_mb / per_cpu) <= most_cpus:
+            cpus = math.ceil(mem_mb / per_cpu)
+    # DefMemPerGPU shuts out small nodes even when --mem is given; only --mem-per-gpu overrides it.
+    per_gpu = any(
+        (partition.default_mb_per_gpu or 0) * need.gpu_count > (node.memory_mb or math.inf) and pool.gres_name == "gpu"
+        for node, partition, pool, _ in landings
+    )
+    return Pairing(cpus, mem_mb, per_gpu, vram_mb, default_mb, share_mb, share_cpus)
+
+
+def _least(values: Sequence[int | None]) -> int | None:
+    return min((value for value in values if value is not None), default=None)
+
+
+def _vram_gb(need: Need, units: int, landings: Sequence[Landing]) -> float:
+    if need.min_vram_gb:
+        return need.min_vram_gb * need.gpu_count
+    return min((landing.pool.vram_gb for landing in landings if landing.pool.vram_gb), default=_UNKNOWN_CARD_GB) * units
+
+
+def _share(landing: Landing, units: int, total: int | None) -> int | None:
+    """By count or, if that is more, by size: a whole card beside slices is due more than each of them."""
+    if total is None:
+        return None
+    rivals = [pool for pool in landing.neighbours if pool.gres_name == landing.pool.gres_name]
+    by_count = 1 / sum(pool.count for pool in rivals)
+    by_size = (landing.pool.share or 1) / sum(pool.count * (pool.share or 1) for pool in rivals)
+    return math.floor(total * min(1, units * max(by_count, by_size)) + 1e-6)
+
+
+def _instead_of_default_cpus(need: Need, landings: Sequence[Landing], share_cpus: int | None) -> int | None:
+    """A count, where DefCpuPerGPU would ask for more than some node has."""
+    too_many = any(
+        (landing.partition.default_cpus_per_gpu or 0) * need.gpu_count > (landing.node.cpus or math.inf)
+        for landing in landings
+    )
+    return max(1, share_cpus or 1) if too_many else None
+
+
+def _default_mb(landing: Landing, need: Need, cpus: int | None) -> int | None:
+    partition, threads = landing.partition, landing.node.threads_per_core
+    if partition.default_mb_per_gpu and landing.pool.gres_name == "gpu":
+        return partition.default_mb_per_gpu * need.gpu_count
+    if partition.default_mb_per_cpu:
+        asked = cpus or (partition.default_cpus_per_gpu or 0) * need.gpu_count or 1
+        return partition.default_mb_per_cpu * math.ceil(asked / threads) * threads
+    return partition.default_mb_per_node
+
+
+def _estimate(vram_mb: int, default_mb: int | None, cap_mb: int | None) -> int | None:
+    wanted = max(math.ceil(vram_mb / MB_PER_GB) * MB_PER_GB, default_mb or 0)
+    if cap_mb is None or wanted <= cap_mb:
+        return wanted
+    if cap_mb < _LEAST_USEFUL_MB:
+        return None
+    return cap_mb // MB_PER_GB * MB_PER_GB if cap_mb >= 8 * MB_PER_GB else cap_mb

@@ -1,0 +1,63 @@
+"""The GPU requests worth trying, each with the nodes that it may and may not land on."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from gpupick.match import units_needed
+from gpupick.model import Fit, Gres, Need, Pool
+from gpupick.plan.masks import Groups, union
+
+
+@dataclass(frozen=True)
+class Target:
+    gres: Gres
+    pools: Mapping[int, Sequence[Pool]]  # for each node group that can serve `gres`, the pools that it draws on
+    gpus: Mapping[int, int]  # for each group that is wanted, its fitting GPUs
+    bad: int  # the groups that could hand out an unsuitable GPU
+
+    @property
+    def good(self) -> int:
+        return union(self.gpus)
+
+    def models(self, bit: int) -> set[Hashable]:
+        return {pool.model or (pool.label, pool.vram_gb) for pool in self.pools[bit]}
+
+    def without(self, mask: int) -> Target:
+        """With these groups counted as bad."""
+        return Target(self.gres, self.pools, {b: n for b, n in self.gpus.items() if not b & mask}, self.bad | mask)
+
+
+def preferred_pools(fits: Sequence[Fit], need: Need) -> Iterator[list[Pool]]:
+    """What to aim for, best first: for part of a GPU the smallest slices, then shares, then whole cards."""
+    pools = [fit.pool for fit in fits if fit.fits]
+    slices = [pool for pool in pools if pool.kind == "mig"]
+    shares = [pool for pool in pools if pool.kind == "shared"]
+    by_size = [[p for p in slices if (p.vram_gb or 0) == size] for size in sorted({p.vram_gb or 0 for p in slices})]
+    choices = [shares, *by_size] if need.shared else [*by_size, shares]
+    yield from filter(None, (*choices, [pool for pool in pools if pool.kind == "whole"]))
+
+
+def targets(groups: Groups, fits: Sequence[Fit], wanted: Sequence[Pool], need: Need) -> Iterator[Target]:
+    suitable = {fit.pool for fit in fits if fit.suitable}
+    asks = (Gres(pool.gres_name, kind, units_needed(pool, need)) for pool in wanted for kind in (pool.resource, ""))
+    for gres in dict.fromkeys(asks):
+        drawn, gpus, bad = {}, {}, 0
+        for bit, own in groups.pools.items():
+            pools = [pool for pool in own if pool.gres_name == gres.name and gres.type in ("", pool.resource)]
+            if sum(pool.count for pool in pools) < gres.count:
+                continue
+            drawn[bit] = pools
+            if not all(pool in suitable and _serves(pool, gres.count, need) for pool in pools):
+                bad |= bit
+            elif per_node := sum(pool.count for pool in pools if pool in wanted):
+                gpus[bit] = per_node * len(groups.group[bit].names)
+        if gpus:
+            yield Target(gres, drawn, gpus, bad)
+
+
+def _serves(pool: Pool, count: int, need: Need) -> bool:
+    """Enough units for the need, and for shares no more than one card has: those would wait for ever."""
+    within_a_card = pool.gres_name == "gpu" or round(count * (pool.share or 1), 4) <= 1
+    return count >= units_needed(pool, need) and within_a_card

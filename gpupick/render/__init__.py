@@ -1,0 +1,21 @@
+"""A Request as text. Pure functions; whatever came from a user or a cluster is quoted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from gpupick.model import Request
+from gpupick.render import slurm
+
+__all__ = ["FORMS", "render"]
+
+FORMS: dict[str, Callable[[Request], str]] = {
+    "header": slurm.header,
+    "sbatch": slurm.script,
+    "srun": slurm.srun,
+    "salloc": slurm.salloc,
+}
+
+
+def render(request: Request, form: str = "sbatch") -> str:
+    return FORMS[form](request)

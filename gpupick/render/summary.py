@@ -1,0 +1,136 @@
+"""Pools and cards in words, for the command line's tables and the screen's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gpupick.model import Cluster, GpuModel, Inventory, Pool
+from gpupick.model.hostlist import compress
+from gpupick.model.units import listing, number, plural
+from gpupick.plan import Plan
+
+
+@dataclass(frozen=True)
+class Row:
+    """One kind of GPU: the pools that differ only in their nodes."""
+
+    pools: tuple[Pool, ...]
+    fits: bool
+    reached: bool
+    reason: str
+
+    @property
+    def pool(self) -> Pool:
+        return self.pools[0]
+
+    @property
+    def total(self) -> int:
+        return sum(pool.total for pool in self.pools)
+
+    @property
+    def free(self) -> int | None:
+        counts = [pool.free for pool in self.pools if pool.free is not None]
+        return sum(counts) if len(counts) == len(self.pools) else None
+
+    @property
+    def free_of_total(self) -> str:
+        return f"{'?' if self.free is None else self.free}/{self.total}"
+
+    @property
+    def vram(self) -> str:
+        pool = self.pool
+        larger = pool.kind == "whole" and any(card.vram_gb > (pool.vram_gb or 0) for card in pool.cards)
+        return "?" if pool.vram_gb is None else f"{number(round(pool.vram_gb, 1))}{'+' * larger} GB"
+
+    @property
+    def fp64(self) -> str:
+        return rate(self.pool.fp64_tflops)
+
+    @property
+    def architecture(self) -> str:
+        return architecture_name(self.pool.architecture)
+
+    @property
+    def sharing(self) -> str:
+        """The ways in which the card can be divided, whether or not the site does so."""
+        cards = self.pool.cards
+        mig, mps = all(card.mig_profiles for card in cards), all(card.mps == "full" for card in cards)
+        return "?" if not cards else "both" if mig and mps else "MIG" if mig else "MPS" if mps else "-"
+
+    @property
+    def nodes(self) -> str:
+        return compress(name for pool in self.pools for name in pool.nodes)
+
+    @property
+    def partitions(self) -> str:
+        return ", ".join(dict.fromkeys(name for pool in self.pools for name in pool.partitions)) or "unknown"
+
+    @property
+    def evidence(self) -> list[str]:
+        lines = list(dict.fromkeys(line for pool in self.pools for line in pool.evidence))
+        if len(self.pool.models) > 1:
+            lines.append(f"so it is one of: {listing(self.pool.models, most=12)}")
+        return lines or ["no GRES type, feature or partition name says which card this is"]
+
+
+def rows(plan: Plan) -> list[Row]:
+    """The GPUs that the request reaches first, then others that fit, then the rest."""
+    kinds: dict[tuple[object, ...], list[Pool]] = {}
+    reasons = {fit.pool: fit.reason for fit in plan.fits}
+    for pool, reason in reasons.items():
+        kinds.setdefault((pool.label, pool.vram_gb, pool.cpu_arch, reason, pool in plan.reached), []).append(pool)
+    made = []
+    for pools in kinds.values():
+        reason, reached = reasons[pools[0]], pools[0] in plan.reached
+        made.append(Row(tuple(pools), not reason, reached, reason or ("" if reached else _why_unreached(pools, plan))))
+    return sorted(made, key=lambda row: (not row.reached, not row.fits))
+
+
+def _why_unreached(pools: Iterable[Pool], plan: Plan) -> str:
+    own = list(dict.fromkeys(name for pool in pools for name in pool.partitions))
+    if plan.request and own and set(own).isdisjoint(plan.request.partitions) and plan.request.nodes == 1:
+        return f"only in {listing(own, most=2)}"
+    return "not in this request"
+
+
+def cluster_title(cluster: Cluster) -> str:
+    scheduler = " ".join(filter(None, (cluster.scheduler.capitalize(), cluster.version)))
+    origin = {"live": "", "file": ", saved", "demo": ", made up"}[cluster.origin]
+    return f"{cluster.name or 'cluster'} ({scheduler}{origin})"
+
+
+def gpu_totals(inventory: Inventory) -> str:
+    cards = [pool for pool in inventory.pools if pool.gres_name not in ("shard", "mps")]
+    free = [pool.free for pool in cards if pool.free is not None]
+    return plural(sum(pool.total for pool in cards), "GPU") + (f", {sum(free)} free" if len(free) == len(cards) else "")
+
+
+def rate(tflops: float | None) -> str:
+    return "?" if tflops is None else f"{tflops:.1f}" if tflops < 100 else f"{tflops:.0f}"
+
+
+def architecture_name(name: str | None) -> str:
+    return "?" if name is None else name.capitalize() if name.isalpha() and name != "cdna" else name.upper()
+
+
+def card_facts(card: GpuModel) -> dict[str, str]:
+    def either(value: bool | None) -> str:
+        return "?" if value is None else "yes" if value else "no"
+
+    cuda = f"{card.min_cuda} to {card.max_cuda}.x" if card.max_cuda else f"{card.min_cuda} or later"
+    return {
+        "VRAM": f"{number(card.vram_gb)} GB",
+        "FP64 TFLOPS": rate(card.fp64_tflops),
+        "FP32 TFLOPS": rate(card.fp32_tflops),
+        "FP16 tensor": rate(card.fp16_tensor_tflops),
+        "Bandwidth": f"{number(card.bandwidth_gbs)} GB/s" if card.bandwidth_gbs else "?",
+        "Architecture": architecture_name(card.architecture),
+        "Capability": str(card.compute_capability or card.gfx_target or "-"),
+        "bf16, fp8": f"{either(card.bf16)}, {either(card.fp8)}",
+        "NVLink": {"sxm": "yes", "bridge": "if bridged", "none": "no"}[card.nvlink],
+        "MIG": " ".join(profile.name for profile in card.mig_profiles) or "no",
+        "MPS": {"full": "yes", "basic": "without limits", "none": "no"}[card.mps],
+        "CUDA": cuda if card.min_cuda else "no",
+        "Figures": card.confidence.replace("-", " "),
+    }
