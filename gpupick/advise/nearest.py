@@ -17,7 +17,7 @@ _MOST_SUGGESTIONS = 4
 _MOST_STEPS = 12  # tried for each amount
 _DROPPABLE = (
     *("models", "not_models", "architectures", "not_architectures", "min_compute_capability", "vendor", "not_vendors"),
-    *("form_factor", "nvlink", "bf16", "fp8", "mig_profile", "cpu_arch", "node_names"),
+    *("form_factor", "nvlink", "bf16", "fp8", "mig_profile", "cpu_arch", "node_names", "cuda", "no_gaming_cards"),
 )
 Change = dict[str, Any]
 

@@ -16,6 +16,8 @@ from gpupick.programs import DEFAULT_TIMEOUT_S
 
 Parser = argparse.ArgumentParser
 SCREEN = ""
+# Slurm's GPU options, and several options pasted as one argument, are read as part of the need.
+_SLURM_WORDS = re.compile(r"--(gres|gpus)|--(mem|time|nodes|cpus)\S* ")
 _EXAMPLES = """\
 examples:
   gpupick                                       pick on the screen
@@ -35,6 +37,7 @@ class _Parser(argparse.ArgumentParser):
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     cut = words.index("--") if "--" in words else len(words)
     own, command = words[:cut], words[cut + 1 :]
+    own = [f" {word}" if _SLURM_WORDS.match(word) else word for word in own]  # the space makes it no option
     verb = _take_verb(own)
     summary, additions = VERBS[verb]
     parser = _Parser(
@@ -156,7 +159,7 @@ VERBS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "salloc": ("write a salloc line", _REQUEST),
     "list": ("show the cluster's GPUs, and whether each fits", (*_REQUEST, _evidence)),
     "catalog": ("search the cards that gpupick knows", (_query, _catalog, _json)),
-    "need": ("show how the words of a need are read", (_words, _catalog, _json)),
+    "need": ("show how the words of a need are read", (_words, _job, _catalog, _json)),
     "snapshot": ("save the cluster, for --from", (_file, _source)),
 }
 _OPERANDS = {

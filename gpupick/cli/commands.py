@@ -96,7 +96,7 @@ def _cards_in_detail(cards: list[GpuModel]) -> list[str]:
 
 
 def explain_need(arguments: Namespace) -> int:
-    reading = read_need(" ".join(arguments.words), load_catalog(arguments.catalog))
+    reading = _reading(arguments, load_catalog(arguments.catalog))
     stated, notes = need_json(reading.need), api.note_findings(reading.notes)
     if arguments.json:
         print_json(need=stated, text=describe(reading.need), findings=[finding_json(note) for note in notes])

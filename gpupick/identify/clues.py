@@ -10,7 +10,8 @@ from gpupick.catalog import Catalog, squash
 
 # Words that sites write without a separator: `gpuv100`, `titanrtx`, `pascalnodes`.
 _GLUED = re.compile(
-    r"(nvidia|geforce|quadro|tesla|titan|radeon|instinct|grace|gpus?|[rg]tx|[dh]gx|nodes?|cuda|vram|mem|pcie|sxm|mig)"
+    r"(nvidia|geforce|quadro|tesla|titan|radeon|instinct|grace|gpus?|[rg]tx|[dh]gx|nodes?|cuda|vram|mem|pcie|sxm|mig"
+    r"|kepler|maxwell|pascal|ampere|lovelace|blackwell)"
 )
 _MIG_PROFILE = re.compile(r"(?<![0-9])(?:(\d)c[._-])?([1-7])g[._-]?(\d{1,3})(?:gb?)?(?![0-9])")
 _CAPABILITY = re.compile(
@@ -27,7 +28,7 @@ _FORMS = {"sxm": "sxm", "smx": "sxm", "dgx": "sxm", "hgx": "sxm", "pcie": "pcie"
 _LARGER = {"l", "fat", "large", "big"}
 _SHARED = {"shared", "shard", "vgpu", "mps", "timeslice", "timesliced"}
 _OTHER_CARD = {"ti", "super", "laptop", "mobile"}
-_SUFFIXES = {"x", "q", "gb", "g", "nv", *_FORMS, *_LARGER}
+_SUFFIXES = {"x", "q", "v", "gb", "g", "nv", *_FORMS, *_LARGER}
 _LONGEST_NAME = 6  # in pieces
 
 
@@ -146,6 +147,8 @@ def _read_number(
             clue.size_gb = clue.size_gb or (round(value / 1024) if value > 1024 else value)
             stated = unit in ("gb", "g", "gib") or about_memory or names_a_gpu
             clue.size_is_vram = stated and (about_gpus or named)
+    elif before == "gpu" and len(pieces) == 2 and value >= 10:  # `gpu80`: a size only if the card comes in it
+        clue.size_gb = value
     elif value >= 100 and not clue.models and (before in _BRANDS or (names_a_gpu and len(before) <= 2)):
         clue.unlisted = True
 

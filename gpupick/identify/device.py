@@ -120,8 +120,9 @@ class Identification:
             naming = [clue for clue in naming if found.named or taken.isdisjoint(named_models([clue]))]
         if naming and (not found.named or len({card.model for card in found.cards}) > 1):
             found.by_models(_source(kind, naming), naming)
-        elif naming and kind == "feature" and self.alone and not self.type.vendor:
-            if longer := [card for card in found.longer_named() if card.model in named_models(naming)]:
+        elif kind == "feature" and self.alone and not self.type.vendor:
+            longer = [card for card in found.longer_named() if card.model in named_models(naming)]
+            if longer:
                 found.become(_source(kind, naming), longer)
         if self.alone or (not found.named and all(other.mig for other in [self.type, *self.others])):
             families = [clue for clue in clues if clue.architectures or clue.gfx_target]
@@ -226,7 +227,7 @@ class Identification:
         plain = [clue for clue in clues if clue.size_is_vram]
         if not plain:  # a bare size counts only if it suits the card and is not the host's memory
             host_gb = (self.around.node.memory_mb or 0) / 1024
-            suited = (clue for clue in clues if found.placed and found.has_size(clue.size_gb or 0))
+            suited = (clue for clue in clues if found.placed and self._suits(clue.size_gb or 0))
             clues = [clue for clue in suited if not labels(host_gb, clue.size_gb or 0)]
         clues = plain or clues
         if not clues:
@@ -238,6 +239,9 @@ class Identification:
             found.narrow(source, f"at least {number(size)} GB", lambda card: card.vram_gb >= size)
         elif kind == "feature" or found.has_size(size):
             self._take_size(source, [size])
+
+    def _suits(self, size_gb: float) -> bool:
+        return self.found.has_size(size_gb) or (self.kind == "mig" and self.found.has_slice_of(size_gb))
 
     def _take_size(self, source: str, readings: list[float], from_type: bool = False) -> None:
         found, size = self.found, min(readings)

@@ -93,7 +93,8 @@ class _Reader:
         return node.cpu_arch or next(filter(None, stated), self.login_arch)
 
     def _around(self, node: Node, partitions: list[str]) -> Surroundings:
-        active = (name for name in node.features if name in self.topics and name not in node.inactive_features)
+        silent = (*node.inactive_features, node.name)  # some sites make each node's name a feature
+        active = (name for name in node.features if name in self.topics and name not in silent)
         return Surroundings(
             node,
             types={gres.type: self.clue(gres.type, True) for gres in node.gres if gres.name == "gpu"},

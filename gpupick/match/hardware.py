@@ -36,7 +36,7 @@ def _divisible(pool: Pool) -> bool:
 def _identity(pool: Pool, need: Need) -> str:
     if not pool.cards:
         of_the_card = (need.models, need.not_models, need.architectures, need.not_architectures, need.form_factor)
-        abilities = (need.fp64_floor, need.min_compute_capability, need.bf16, need.fp8)
+        abilities = (need.fp64_floor, need.min_compute_capability, need.bf16, need.fp8, need.cuda, need.no_gaming_cards)
         of_the_vendor = need.vendor not in (None, pool.vendor) or (
             need.not_vendors and pool.vendor in (None, *need.not_vendors)
         )

@@ -63,5 +63,9 @@ class GpuModel:
     def form_factor(self) -> str | None:
         return next((form for form in ("sxm", "pcie", "nvl") if form in self.variant.lower()), None)
 
+    @property
+    def for_gaming(self) -> bool:
+        return any(brand in (self.driver_name or "") for brand in ("GeForce", "TITAN", "Radeon VII"))
+
     def strong_in_fp64(self, floor: float = FP64_HEAVY_TFLOPS) -> bool:
         return (self.fp64_tflops or 0) >= floor

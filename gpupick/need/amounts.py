@@ -7,10 +7,10 @@ from gpupick.need.tokens import Lexer, Token
 _VALUES = {"number", "size", "duration", "rate", "card", "card or plural", "architecture"}
 _COUNTED = {"gpu": "gpus", "cpu": "cpus", "node": "nodes"}
 _MEMORIES = {"vram": "vram size", "host": "host size", "memory": "memory size"}
-_LABELS = {*_COUNTED, *_MEMORIES, "time", "capability"}
+_LABELS = {*_COUNTED, *_MEMORIES, "time", "capability", "cuda"}
 _BARRIERS = {"comma", "pause", "or"}
-_NAMES_A_GPU = {"card", "card or plural", "gpu", "architecture", "vendor", "mig", "profile"}
-_DESCRIBES_A_GPU = {"size", "vram size", "flag", "brand", "praise", "whole", "shared", "form", "cpu arch"}
+_NAMES_A_GPU = {"card", "card or plural", "gpu", "architecture", "vendor", "cuda", "mig", "profile"}
+_DESCRIBES_A_GPU = {"size", "vram size", "flag", "brand", "praise", "whole", "shared", "form", "data centre"}
 AMOUNTS = {*_COUNTED.values(), *_MEMORIES.values(), "size"}
 
 
@@ -32,13 +32,16 @@ def _mark_across(tokens: list[Token], text: str) -> None:
     for index, token in enumerate(tokens):
         following = (_kind(tokens, index + 1), _kind(tokens, index + 2))
         if text[token.start : token.end] in ("on", "over", "in", "using") and following == ("number", "node"):
-            token.kind = "across"
+            token.kind, token.value = "across", None
 
 
 def _bind_units(tokens: list[Token], lexer: Lexer) -> list[Token]:
     bound: list[Token] = []
     for token in tokens:
         word, last = lexer.plain[token.start : token.end], _kind(bound, len(bound) - 1)
+        if token.kind in _UNITS and last == "after" and _kind(bound, len(bound) - 2) == "number":  # `12+ GB`
+            bound[-2:] = [Token("before", bound[-1].value, bound[-1].start, bound[-1].end), bound[-2]]
+            last = "number"
         if word == "min" and last == "number":
             token = Token("time unit", 1 / 60, token.start, token.end)
         elif word == "m" and last == "number" and any(earlier.kind in _MEMORIES for earlier in bound[-3:]):
@@ -105,6 +108,8 @@ def _amount(value: Token, label: Token) -> Token | None:
         kind = "duration"
     elif label.kind == "capability" and value.kind == "number":
         kind = "min capability"
+    elif label.kind == "cuda" and value.kind == "number" and label.start < value.start and value.value >= 5:
+        kind = "cuda version"
     else:
         return None
     start, end = min(value.start, label.start), max(value.end, label.end)
@@ -137,7 +142,8 @@ def _bind_labels(tokens: list[Token], lexer: Lexer) -> list[Token]:
         amount = _amount(token, following)
         if amount and _is_the_cards_size(tokens, index):
             amount = None
-        if not amount and (token.kind in ("capability", "time") or _labels_lead(tokens, index)):
+        versioned = token.kind == "cuda" and _kind(tokens, index + 2) not in _COUNTED
+        if not amount and (versioned or token.kind in ("capability", "time") or _labels_lead(tokens, index)):
             amount = _amount(following, token)
         bound.append(amount or token)
         index += 2 if amount else 1

@@ -18,6 +18,8 @@ def card_shortfall(card: GpuModel, need: Need) -> str:
 def _shortfalls(card: GpuModel, need: Need) -> Iterator[str]:
     if card.model in need.not_models or card.architecture in need.not_architectures or card.vendor in need.not_vendors:
         yield "ruled out"
+    if need.no_gaming_cards and card.for_gaming:
+        yield "a gaming card"
     if need.models and card.model not in need.models:
         yield f"not {listing(need.models, 3).replace(', ', ' or ')}"
     if need.vendor and card.vendor != need.vendor:
@@ -28,6 +30,8 @@ def _shortfalls(card: GpuModel, need: Need) -> Iterator[str]:
         yield "no known FP64 rate" if card.fp64_tflops is None else f"FP64 only {card.fp64_tflops:.2g} TFLOPS"
     if need.min_compute_capability and (card.compute_capability or 0) < need.min_compute_capability:
         yield f"capability only {card.compute_capability}" if card.compute_capability else "not a CUDA card"
+    if need.cuda:
+        yield from _cuda_shortfalls(card, _version(need.cuda), need.cuda_or_newer)
     if need.bf16 and not card.bf16:
         yield "no bf16"
     if need.fp8 and not card.fp8:
@@ -36,12 +40,25 @@ def _shortfalls(card: GpuModel, need: Need) -> Iterator[str]:
         yield f"not {need.form_factor.upper()}"
 
 
+def _cuda_shortfalls(card: GpuModel, version: tuple[int, ...], or_newer: bool) -> Iterator[str]:
+    if not card.min_cuda:
+        yield "not a CUDA card"
+    elif card.max_cuda and version[0] > _version(card.max_cuda)[0]:
+        yield f"dropped after CUDA {card.max_cuda}"
+    elif version < _version(card.min_cuda) and not or_newer:
+        yield f"needs CUDA {card.min_cuda}"
+
+
+def _version(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split(".")))
+
+
 def why_impossible(need: Need, catalog: Catalog) -> tuple[str, str] | None:
     """The cause and the fix, if no card at all could meet the need."""
     for wanted, unwanted in ((need.models, need.not_models), (need.architectures, need.not_architectures)):
         if both := set(wanted) & set(unwanted):
             return f"{min(both)} is both asked for and ruled out", "keep one of the two"
-    if need.takes_part_of_a_gpu and need.mig is not False and need.gpu_count * need.node_count > 1:
+    if need.takes_part_of_a_gpu and need.gpu_count * need.node_count > 1:
         return "parts of GPUs do not add up to a larger one", "ask for one part, or for whole GPUs"
     cards = catalog.cards_of(need.models) or list(catalog.cards)
     reasons = [_obstacle(card, need) for card in cards]

@@ -14,9 +14,10 @@ from gpupick.need.hardware import why_impossible
 from gpupick.need.quantities import read_quantities
 from gpupick.need.tokens import Lexer, Token
 
-_NEGATABLE = {"card", "card or plural", "architecture", "vendor", "mig", "shared", "flag", "cpu arch"}
+_NEGATABLE = {"card", "card or plural", "architecture", "vendor", "mig", "shared", "flag", "cpu arch", "gaming"}
 _EXCLUSIONS = {"card": "not_models", "architecture": "not_architectures", "vendor": "not_vendors"}
 _SIZES = {"size", "vram size"}
+_UNLISTED_CAPABILITIES = (2.0, 3.0, 3.2, 5.0, 5.3, 6.2, 7.2, 8.7, 11.0)  # real, but of no card in the catalog
 _EXAMPLE = "say what the job needs, like `fp64 20gb+` or `2x a100 8h`"
 
 
@@ -51,6 +52,9 @@ class _Reader:
 
     def read(self) -> Need:
         self._resolve_plurals()
+        for index, token in enumerate(self.tokens):
+            if self._words(token).lower() == "geforce" and not self._brands_a_card(index):
+                token.kind = "gaming"
         self._read_negations()
         self._check_alternatives()
         self.fields |= read_quantities([token for token in self.tokens if token.kind in AMOUNTS], self.lexer)
@@ -141,6 +145,8 @@ class _Reader:
             self._add(_EXCLUSIONS[token.kind], *(token.value if token.kind == "card" else [token.value]))
         elif token.kind in ("mig", "shared"):
             self._set(token, "mig", False)
+        elif token.kind == "gaming":
+            self._data_centre(token, 0)
         elif token.kind == "cpu arch":
             self._set(token, "cpu_arch", "aarch64" if token.value == "x86_64" else "x86_64")
 
@@ -157,7 +163,7 @@ class _Reader:
                 raise self._error(token, "cannot read this {}", fix)
 
     def _card(self, token: Token, index: int) -> None:
-        if token.bound in ("newer", "above") and "newer" in self.lexer.plain + str(token.bound):
+        if token.bound == "newer" or (token.bound == "above" and "newer than" in self.lexer.plain):
             self._from_architecture(token, self.catalog.cards_of(token.value)[0].architecture or "")
         elif token.bound:
             fix = "say what matters, like `40gb+`, `fp64` or `ampere or newer`"
@@ -197,7 +203,29 @@ class _Reader:
         if split := re.fullmatch(r"\D*(\d\d?)_(\d)", self.lexer.plain[token.start : token.end + 2]):
             value, self.tokens[index + 1].kind = float(f"{split[1]}.{split[2]}"), "used"
         value = value / 10 if value >= 30 else value  # sm_80
+        known = {card.compute_capability for card in self.catalog.cards}
+        if value not in known and value not in _UNLISTED_CAPABILITIES:
+            raise self._error(token, "there is no {}", "give one like 7.5, 8.0 or 9.0")
         self._raise_capability(round(value + 0.1 * (token.bound == "above"), 1))
+
+    def _cuda(self, token: Token, index: int) -> None:
+        self._set(token, "vendor", "nvidia")
+
+    def _cuda_version(self, token: Token, index: int) -> None:
+        version = re.findall(r"\d+(?:\.\d+)?", self._words(token))[0]
+        if token.bound in ("at most", "above") or token.value >= 20:
+            raise self._error(token, "cannot read {} as a build", "give the program's CUDA version, like `cuda 12.4`")
+        if token.bound:
+            self.fields["cuda_or_newer"] = True
+        elif "." not in version:
+            self.lexer.notes.append(f"read `{self._words(token)}` as {version}.0; a later one runs on more cards")
+        self._set(token, "cuda", version if "." in version else f"{version}.0")
+
+    def _data_centre(self, token: Token, index: int) -> None:
+        self.fields["no_gaming_cards"] = True
+
+    def _gaming(self, token: Token, index: int) -> None:
+        raise self._error(token, "{} cards can be ruled out but not asked for", "name the card, like `3090`")
 
     def _needs_capability(self, token: Token, index: int) -> None:
         self._raise_capability(token.value)

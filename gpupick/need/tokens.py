@@ -12,23 +12,23 @@ from gpupick.model import NeedError
 from gpupick.model.clock import parse_minutes
 from gpupick.model.hostlist import expand
 from gpupick.model.spelling import closest
-from gpupick.need.vocabulary import VOCABULARY
+from gpupick.need.vocabulary import COMPLETIONS, VOCABULARY
 
 MOST_CHARACTERS = 2000
 _LONGEST_PHRASE = 6
 _PIECE = re.compile(
     r"""(?P<profile>(?<![a-z\d])[1-7]g\.\d+gb?\b)
-      | (?P<clock>(?<![a-z\d.])(?:\d+-\d+(?::\d\d){1,2}|\d+:\d\d:\d\d|\d+:\d\d(?=\s|,|$))(?<!:\d\d\d))
+      | (?P<clock>(?<![a-z\d.])(?:\d+-\d+(?::\d\d){1,2}|(?<=time[ =])\d+-\d+|\d+:\d\d:\d\d|\d+:\d\d(?=\s|,|$))(?<!:\d\d\d))
       | (?P<ratio>(?<![a-z\d])[1-9]/[1-9]\d?(?:th|rd)?\b)
       | (?P<number>\d{1,3}(?:,\d{3})+(?=\s*mi?b)|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
       | (?P<word>(?<=\d)x|[a-z]+)
-      | (?P<symbol>(?<![^\s,])-(?=[a-z]*\d{2})|[^\s_'"`-])""",
+      | (?P<symbol>(?<![^\s,])-(?=[a-z]*\d)|[^\s_'"`-])""",
     re.VERBOSE,
 )
 _NODE_NAMES = re.compile(
     r"(?<![\w-])-*(?:nodes?|nodelist|hostname)(\s*[=:]\s*|\s+)([a-z](?:[\w.-]|\[[\d,-]+\])*)", re.IGNORECASE
 )
-_PLAIN = str.maketrans("×✕–—‑−’‘“”", "xx----''\"\"")
+_PLAIN = str.maketrans("×✕–—\u2010−’‘“”", "xx----''\"\"")
 
 
 @dataclass
@@ -185,7 +185,9 @@ class Lexer:
             self.pieces[index] = piece._replace(text=word)
             self.notes.append(f"read `{self.text[piece.start : piece.end]}` as `{word}`")
             return
-        suggestions = closest(piece.text, [word for word in keywords if len(word) > 2])
+        suggestions = closest(
+            piece.text, {*COMPLETIONS, *self.catalog.architectures, *self.catalog.vendors} - {piece.text}
+        )
         fix = f"did you mean `{suggestions[0]}`?" if suggestions else "write a need like `fp64 20gb+` or `2x a100 8h`"
         raise self.error("cannot read {}", fix, start, end)
 

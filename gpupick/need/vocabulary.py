@@ -25,6 +25,28 @@ _NEVER = "no, not, nothing, none, never"
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8}
+_FILLER = (
+    "a, an, the, i, im, i m, i d, id, i ll, i ve, we, we d, we re, me, my, our, us, you, it, it s, its, this, they, "
+    "them, these, those, ones, of, on, in, at, to, by, as, is, are, am, be, has, have, having, do, does, will, would, "
+    "should, must, can, could, need, needs, needed, needing, require, requires, required, requirement, want, wants, "
+    "wanted, like, looking, look, please, pls, plz, thanks, thank you, thx, hi, hello, hey, just, only, give, gimme, "
+    "get, got, find, use, uses, using, run, runs, running, request, reserve, allocate, book, put, land, ask, asking, "
+    "take, takes, last, lasting, long, any, anything, something, some, whatever, either, both, all, about, around, "
+    "roughly, approximately, approx, ~, exactly, really, very, ideally, preferably, kind, type, sort, model, job, "
+    "jobs, code, program, application, workload, work, works, task, calculation, calculations, computation, "
+    "computations, support, supports, supported, supporting, capable, enabled, compatible, ready, based, class, "
+    "series, generation, gen, architecture, arch, family, version, variant, edition, vendor, brand, joined, "
+    "connected, linked, interconnected, interconnect, via, through, together, equipped, fine, ok, okay, is enough, "
+    "will do, suffices, sufficient, available, free, possible, if possible, so, there, from the, hardware, num, "
+    "number, count, amount, size, limit, resources, gres, constraint, com, one of, per task, otherwise, else, "
+    "mandatory, essential, worth, share, fraction, made, tensor core gpu, fit, fits, fitting, was, were, been, "
+    "tested, built, compiled, written, because, since, if, when, where, whichever, that one, go, goes, going, gonna, "
+    "start, launch, submit, schedule, prefer, preferred, preferable, love, appreciate, help, help me, can i, let, "
+    "lets, try, trying, make, sure, come, comes, offer, offers, provides, hold, holds, fine by me, is plenty, "
+    "actually, basically, simply, simple, plain, still, too, as well, as long as, provided, what, whats, here, now, "
+    "today, cluster, set, setup, spec, specs, level, mode, ops, operations, feature, features, bridge, bridged, link, "
+    "links, them all, expected, expect, estimated, finish, finishes, should be, instance, instances, unit, units"
+)
 
 _TABLE: list[tuple[str, object, str]] = [
     # What an amount counts. The value is what it is per, where the word says so.
@@ -33,7 +55,7 @@ _TABLE: list[tuple[str, object, str]] = [
     ("cpu", None, f"{_CPU}, ncpus, ncpu, ncores, cpu core, cpu cores, cpu threads, cpus per task, cores per task"),
     ("cpu", "gpu", "cpus per gpu, cores per gpu"),
     ("node", None, f"{_NODE}, nnodes, gpu nodes"),
-    ("vram", None, _joined("gpu, video, graphics, device, card, v, g, cuda, hbm, onboard, on board", _MEMORY)),
+    ("vram", None, _joined("gpu, video, graphics, device, card, v, cuda, hbm, onboard, on board", _MEMORY)),
     ("vram", None, "vram, hbm, hbm2, hbm2e, hbm3, hbm3e, gddr6, gmem, gpu vram, vrampergpu, framebuffer"),
     ("vram", None, _joined(_MEMORY, "on, in", "the, each, a, one", "gpu, card, device") + ", memory on gpu"),
     ("host", None, _joined("host, system, cpu, main, node, regular, normal, sys, machine, ordinary", _MEMORY)),
@@ -122,7 +144,10 @@ _TABLE: list[tuple[str, object, str]] = [
     ("form", "sxm", "sxm, sxm2, sxm3, sxm4, sxm5, sxm6"),
     ("form", "pcie", "pcie, pci e"),
     ("form", "nvl", "nvl"),
-    ("vendor", "nvidia", "cuda"),
+    ("cuda", None, "cuda, cuda toolkit, cuda version"),
+    ("gaming", None, "gaming, consumer, consumer grade, gamer"),
+    ("data centre", None, "datacenter, datacentre, data center, data centre, server grade, professional"),
+    ("gpu", None, "nvidia . com / gpu"),
     ("vendor", "amd", "rocm, hip"),
     ("cpu arch", "aarch64", "arm, arm64, aarch64, grace"),
     ("cpu arch", "ppc64le", "power9, ppc64le, ppc"),
@@ -135,25 +160,20 @@ _TABLE: list[tuple[str, object, str]] = [
     ("workload", None, "training, train, inference, finetuning, fine tuning, finetune, fine tune, simulation, solver"),
     ("workload", None, "simulations, pytorch, torch, tensorflow, jax, cfd, md, dft, gromacs, lammps, vasp, rendering"),
     ("workload", None, "deep learning, machine learning, ml, ai, llm, test, testing, debugging, quick, experiment"),
-    ("workload", None, "fp32, float32, fp16, float16, single precision, half precision, mixed precision, notebook"),
+    ("workload", None, _joined("small, big, large, short, long, simple, tiny", "job, jobs, model, run, test, batch")),
     (
-        "filler",
+        "workload",
         None,
-        "a, an, the, i, im, i m, i d, id, i ll, i ve, we, we d, we re, me, my, our, us, you, it, it s, its, this, they, "
-        "them, these, those, ones, of, on, in, at, to, by, as, is, are, am, be, has, have, having, do, does, will, "
-        "would, should, must, can, could, need, needs, needed, needing, require, requires, required, requirement, "
-        "want, wants, wanted, like, looking, look, please, pls, plz, thanks, thank you, thx, hi, hello, hey, just, only, "
-        "give, gimme, get, got, find, use, uses, using, run, runs, running, request, reserve, allocate, book, put, "
-        "land, ask, asking, take, takes, last, lasting, long, any, anything, something, some, whatever, either, both, "
-        "all, about, around, roughly, approximately, approx, ~, exactly, really, very, ideally, preferably, kind, type, "
-        "sort, model, job, jobs, code, program, application, workload, work, works, task, calculation, calculations, "
-        "computation, computations, support, supports, supported, supporting, capable, enabled, compatible, ready, "
-        "based, class, series, generation, gen, architecture, arch, family, version, variant, edition, vendor, brand, "
-        "joined, connected, linked, interconnected, interconnect, via, through, together, equipped, fine, ok, okay, "
-        "is enough, will do, suffices, sufficient, available, free, possible, if possible, so, there, from the, "
-        "hardware, num, number, count, amount, size, limit, resources, gres, constraint, com, one of, per task, "
-        "otherwise, else, mandatory, essential, worth, share, fraction, made, tensor core gpu",
+        "dataset, data, weights, batch, batches, network, kernel, kernels, software, app, script, project",
     ),
+    (
+        "workload",
+        None,
+        "out of memory, cuda out of memory, oom, cuda oom, error, errors, crashes, keep getting, getting",
+    ),
+    ("filler", None, "# sbatch, sbatch, srun, salloc"),
+    ("workload", None, "fp32, float32, fp16, float16, single precision, half precision, mixed precision, notebook"),
+    ("filler", None, _FILLER),
 ]
 
 
@@ -165,7 +185,7 @@ VOCABULARY: dict[tuple[str, ...], Meaning] = {(",",): ("comma", None)}
 for _kind, _value, _phrases in _TABLE:
     for _phrase in _phrases.split(", "):
         VOCABULARY[tuple(pieces_of(_phrase))] = (_kind, _value)
-        if _kind in ("vram", "flag", "capability") and "  " not in _phrase:  # people also write `gpumem`
+        if _kind in ("vram", "flag", "capability"):  # people also write `gpumem`
             VOCABULARY.setdefault(tuple(pieces_of(_phrase.replace(" ", ""))), (_kind, _value))
 
 # Offered while typing.

@@ -26,12 +26,16 @@ def _hardware(need: Need) -> Iterator[str]:
             yield " or ".join(alternatives)
     if need.min_compute_capability:
         yield f"cc {need.min_compute_capability}+"
+    if need.cuda:
+        yield f"cuda {need.cuda}{'+' * need.cuda_or_newer}"
     yield from filter(None, (need.vendor, need.form_factor, _CPU_WORDS.get(need.cpu_arch or "")))
     yield from (flag for flag in ("nvlink", "bf16", "fp8", "shared") if getattr(need, flag))
     if need.mig is not None:
         yield need.mig_profile or ("mig" if need.mig else "no mig")
     if need.fraction:
         yield f"{number(need.fraction * 100)}% of a gpu"
+    if need.no_gaming_cards:
+        yield "no gaming cards"
     for excluded in (need.not_models, need.not_architectures, need.not_vendors):
         if excluded:
             yield f"not {' or '.join(excluded)}"

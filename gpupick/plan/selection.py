@@ -95,7 +95,7 @@ class Selector:
                 yield Selection(target, names, everything, thresholds, bad & ~excluded, excluded)
 
     def _by_features(self, good: int, bad: int, usable: dict[str, int]) -> tuple[int, dict[str, int]]:
-        """The good groups that features can admit, after dropping partitions whose bad nodes cost more than they give."""
+        """The good groups that features can admit, without partitions that cost more nodes than they give."""
 
         def separable(partitions: dict[str, int]) -> int:
             rivals = bad & self._scope(partitions)
