@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gpupick import slurm
 from gpupick.advise import advise, most_serious_first
 from gpupick.advise.reach import describe_reach
 from gpupick.catalog import Catalog, load_catalog
@@ -14,7 +16,8 @@ from gpupick.model.spelling import did_you_mean
 from gpupick.model.units import listing
 from gpupick.need import read_need
 from gpupick.plan import Plan, plan
-from gpupick.render import render
+from gpupick.programs import DEFAULT_TIMEOUT_S
+from gpupick.render import FORMS, render
 from gpupick.sources import Source, read_cluster
 
 
@@ -40,8 +43,16 @@ class Answer:
     def summary(self) -> str:
         return f"can land on {describe_reach(self.plan)}" if self.request else "nothing fits"
 
-    def text(self, form: str = "sbatch") -> str | None:
-        return render(self.request, form) if self.request else None
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return tuple(FORMS)
+
+    @property
+    def usual_form(self) -> str:
+        return "sbatch"
+
+    def text(self, form: str | None = None) -> str | None:
+        return render(self.request, form or self.usual_form) if self.request else None
 
 
 def survey(source: Source | None = None, catalog: Catalog | None = None) -> Inventory:
@@ -56,16 +67,29 @@ def parse_need(words: str, catalog: Catalog | None = None) -> Need:
 def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequence[str] = ()) -> Answer:
     """`notes` say how the need's words were read; they join the findings."""
     job = job or Job()
-    _require_known_names(inventory, need, job)
+    require_known_names(inventory, need, job)
     made = plan(inventory, need, job)
     return Answer(made, tuple(most_serious_first([*note_findings(notes), *advise(made)])))
+
+
+def ask_scheduler(answer: Answer, timeout_s: float = DEFAULT_TIMEOUT_S) -> Finding:
+    """Whether the live scheduler would take the request, in its own words. Nothing is submitted."""
+    text = answer.text()
+    if text is None or answer.plan.inventory.cluster.origin != "live":
+        raise UsageError("there is no request for a live cluster to ask about", "use it without `--demo` or `--from`")
+    accepted, said = slurm.dry_run(text, timeout_s)
+    if not accepted:
+        return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")
+    start = re.search(r"to start at (\S+)T(\d\d:\d\d)", said)
+    estimate = f", to start by {start[1]} {start[2]}" if start else ""
+    return Finding("accepted", "hint", f"the controller would take it{estimate}\n{said}", "")
 
 
 def note_findings(notes: Sequence[str]) -> list[Finding]:
     return [Finding("need-read", "hint", note, "") for note in notes]
 
 
-def _require_known_names(inventory: Inventory, need: Need, job: Job) -> None:
+def require_known_names(inventory: Inventory, need: Need, job: Job) -> None:
     if not inventory.pools:
         return
     known = inventory.partitions

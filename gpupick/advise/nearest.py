@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from gpupick.advise.reach import describe_reach
+from gpupick.advise.reach import describe_reach, platform_change
 from gpupick.model import Finding, Need
 from gpupick.model.units import MB_PER_GB, listing
 from gpupick.need import describe
@@ -65,8 +65,7 @@ def _ladders(made: Plan) -> Iterator[list[Change]]:
     need, pools = made.need, made.inventory.pools
     nodes = [group.node for pool in pools for group in pool.groups]
     for pool in {fit.reason: fit.pool for fit in made.fits if fit.other_platform}.values():
-        home = pool.cpu_arch == (need.cpu_arch or made.inventory.cluster.login_arch)
-        yield [{"vendor": pool.vendor} if home else {"cpu_arch": pool.cpu_arch}]
+        yield [platform_change(pool, made)]
     sizes = {pool.vram_gb for pool in pools if pool.kind == "whole" and not need.vram_met_by(pool.vram_gb or 0)}
     yield [{**step, "vram_strict": False} for step in _steps(need, "min_vram_gb", sizes, inclusive=True)]
     yield _steps(need, "hours", {(p.max_minutes or 0) / 60 for p in made.inventory.partitions.values()})

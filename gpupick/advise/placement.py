@@ -49,7 +49,7 @@ def node_list_used(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding(
             "node-list",
             "warning",
-            f"no name tells the fitting GPUs from those of {compress(request.exclude)}, which are excluded",
+            f"excluded {compress(request.exclude)} by name: nothing else tells their GPUs from the fitting ones",
             "node lists go stale: run gpupick again when the cluster changes",
         )
     if made.incidental_features:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from gpupick.model import Finding, Pool, Request
 from gpupick.model.units import listing, number, plural
@@ -15,6 +16,12 @@ def _labels(pools: Iterable[Pool]) -> str:
     return listing(pool.label for pool in pools)
 
 
+def platform_change(pool: Pool, made: Plan) -> dict[str, Any]:
+    """What a need must say to be given this pool's platform."""
+    same_host = pool.cpu_arch == (made.need.cpu_arch or made.inventory.cluster.login_arch)
+    return {"vendor": pool.vendor} if same_host else {"cpu_arch": pool.cpu_arch}
+
+
 def other_platform_left_out(made: Plan, request: Request) -> Iterator[Finding]:
     by_reason: dict[str, list[Pool]] = {}
     for fit in made.fits:
@@ -22,8 +29,8 @@ def other_platform_left_out(made: Plan, request: Request) -> Iterator[Finding]:
             by_reason.setdefault(fit.reason, []).append(fit.pool)
     for reason, pools in by_reason.items():
         cause, fix = reason.split(": ")
-        message = f"left out {_labels(pools)} ({cause}), since a binary runs on one platform only"
-        yield Finding("other-platform", "hint", message, f"to use that instead, {fix} to the need")
+        instead = replace(made.need, **platform_change(pools[0], made))
+        yield Finding("other-platform", "hint", f"left out {_labels(pools)}: {cause}", f"to use that, {fix}", instead)
 
 
 def fitting_gpus_left_out(made: Plan, request: Request) -> Iterator[Finding]:
@@ -64,8 +71,13 @@ def slice_would_do(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("slice-would-do", "hint", message, "add `mig` to the need", sliced)
 
 
+def demo_cluster(made: Plan, request: Request) -> Iterator[Finding]:
+    if made.inventory.cluster.origin == "demo":
+        yield Finding("demo", "hint", "this request is for the made-up demo cluster", "run gpupick on your own")
+
+
 def describe_reach(made: Plan) -> str:
     return f"{plural(made.reach, 'GPU')}: {listing((pool.title for pool in made.reached), most=6)}"
 
 
-RULES = (other_platform_left_out, fitting_gpus_left_out, undecided_left_out, slice_would_do)
+RULES = (other_platform_left_out, fitting_gpus_left_out, undecided_left_out, slice_would_do, demo_cluster)

@@ -7,6 +7,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from typing import Any
 
 from gpupick import api
 from gpupick.catalog import Catalog, load_catalog, search
@@ -31,10 +32,7 @@ def write_request(arguments: Namespace) -> int:
         findings = [finding_json(finding) for finding in answer.findings]
         print_json(text=text, findings=findings, need=need_json(answer.need), reach=answer.plan.reach)
     else:
-        if text:
-            print(text, end="", flush=True)
-            say(answer.summary)
-        report_findings(answer.findings)
+        _print_request(answer, arguments.verb)
     return 0 if text else 1
 
 
@@ -132,13 +130,24 @@ def open_screen(arguments: Namespace) -> int:
         raise (
             UsageError(f"`{arguments.words[0]}` is no command", f"did you mean `{verbs[0]}`?") if verbs else error
         ) from None
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    if not (sys.stdin.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
         raise UsageError("the screen needs a terminal", "use `gpupick sbatch NEED` or `gpupick list NEED` instead")
     from gpupick.tui import run_screen  # Textual is slow to import
 
     if reading.need != read_need(words, catalog).need:
         words = describe(reading.need)
-    return run_screen(_source(arguments), catalog, words, _job(arguments), demo_if_absent=not arguments.slurm)
+    outcome = run_screen(_source(arguments), catalog, words, _job(arguments), demo_if_absent=not arguments.slurm)
+    if isinstance(outcome, int):
+        return outcome
+    _print_request(*outcome)
+    return 0
+
+
+def _print_request(answer: api.Answer, form: str) -> None:
+    if answer.request:
+        print(answer.text(form), end="", flush=True)
+        say(answer.summary)
+    report_findings(answer.findings)
 
 
 def _answer(arguments: Namespace) -> api.Answer:
@@ -169,7 +178,8 @@ def _reading(arguments: Namespace, catalog: Catalog) -> Reading:
     ):
         if value and getattr(need, field) not in (None, (), value):
             raise UsageError(f"`{option}` contradicts the need, which says `{describe(need)}`", "give only one of them")
-        need = replace(need, **{field: value}) if value else need
+        changes: dict[str, Any] = {field: value} if value else {}
+        need = replace(need, **changes)
     require_possible(need, catalog)
     return replace(reading, need=need)
 

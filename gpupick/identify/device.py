@@ -90,7 +90,7 @@ class Identification:
         if clue.unlisted:
             found.note(source, "a card that the catalog lacks")
             return
-        if self.vendor:
+        if self.vendor and not clue.models:
             found.narrow(source, self.vendor, lambda card: card.vendor == self.vendor)
         found.by_models(source, [clue])
         found.by_family(source, [clue])

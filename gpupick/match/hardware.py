@@ -73,7 +73,7 @@ def _vram(pool: Pool, need: Need) -> str:
 
 def _compute(pool: Pool, need: Need) -> str:
     if pool.kind == "mig" and need.fp64_floor and (pool.fp64_tflops or 0) < need.fp64_floor:
-        return f"FP64 only {pool.fp64_tflops or 0:.2g} TFLOPS"
+        return f"FP64 only {pool.fp64_tflops or 0:.1f} TFLOPS"
     if need.fraction and pool.kind != "whole" and not _divisible(pool):
         if pool.share is None:
             return "share unknown"

@@ -49,7 +49,7 @@ def dump(record: Any) -> Any:
 
 def brief(value: object) -> str:
     # Never the text of a collection: YAML aliases can make that enormous.
-    return {list: "a list", dict: "a mapping"}.get(type(value)) or str(value)[:40]
+    return "a list" if isinstance(value, list) else "a mapping" if isinstance(value, dict) else str(value)[:40]
 
 
 @cache

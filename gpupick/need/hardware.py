@@ -27,7 +27,7 @@ def _shortfalls(card: GpuModel, need: Need) -> Iterator[str]:
     if need.architectures and card.architecture not in need.architectures:
         yield f"not {listing(need.architectures, 3).replace(', ', ' or ')}"
     if need.fp64_floor and not card.strong_in_fp64(need.fp64_floor):
-        yield "no known FP64 rate" if card.fp64_tflops is None else f"FP64 only {card.fp64_tflops:.2g} TFLOPS"
+        yield "no known FP64 rate" if card.fp64_tflops is None else f"FP64 only {card.fp64_tflops:.1f} TFLOPS"
     if need.min_compute_capability and (card.compute_capability or 0) < need.min_compute_capability:
         yield f"capability only {card.compute_capability}" if card.compute_capability else "not a CUDA card"
     if need.cuda:

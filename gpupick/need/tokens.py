@@ -18,7 +18,8 @@ MOST_CHARACTERS = 2000
 _LONGEST_PHRASE = 6
 _PIECE = re.compile(
     r"""(?P<profile>(?<![a-z\d])[1-7]g\.\d+gb?\b)
-      | (?P<clock>(?<![a-z\d.])(?:\d+-\d+(?::\d\d){1,2}|(?<=time[ =])\d+-\d+|\d+:\d\d:\d\d|\d+:\d\d(?=\s|,|$))(?<!:\d\d\d))
+      | (?P<clock>(?<![a-z\d.])(?:\d+-\d+(?::\d\d){1,2}|(?<=time[\s=])\d+-\d+
+                              |\d+:\d\d:\d\d|\d+:\d\d(?=\s|,|$))(?<!:\d\d\d))
       | (?P<ratio>(?<![a-z\d])[1-9]/[1-9]\d?(?:th|rd)?\b)
       | (?P<number>\d{1,3}(?:,\d{3})+(?=\s*mi?b)|\d+(?:\.\d+)?|(?<![\w.])\.\d+)
       | (?P<word>(?<=\d)x|[a-z]+)

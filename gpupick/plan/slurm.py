@@ -65,7 +65,7 @@ def _plan(
     inventory, need, target = empty.inventory, empty.need, selection.target
     groups = groups_of(inventory)
     reached: Counter[Pool] = Counter()
-    landings = []
+    landings: list[Landing] = []
     for bit in bits(selection.reached):
         group = groups.group[bit]
         for pool in (pool for pool in target.pools[bit] if pool in wanted):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from gpupick.model import Request
@@ -11,6 +10,7 @@ from gpupick.model.hostlist import compress
 from gpupick.model.units import MB_PER_GB, printable
 from gpupick.need import describe
 from gpupick.render.shell import command_line, join, quote
+from gpupick.slurm.directives import format_directive
 from gpupick.slurm.gres import format_gres
 
 NEED_COMMENT = "# gpupick: "
@@ -38,7 +38,7 @@ def options(request: Request) -> dict[str, str]:
 
 
 def header(request: Request) -> str:
-    return "".join(f"#SBATCH --{name}={directive_value(value)}\n" for name, value in options(request).items())
+    return "".join(f"#SBATCH {format_directive(name, value)}\n" for name, value in options(request).items())
 
 
 def script(request: Request) -> str:
@@ -57,11 +57,6 @@ def salloc(request: Request) -> str:
     # salloc runs its command on the login node, so srun carries it to the GPUs.
     step = f" {_srun_step(request)} {_program(request)}" if request.job.command else ""
     return f"salloc {_flags(request)}{step}\n"
-
-
-def directive_value(value: str) -> str:
-    """sbatch splits these lines itself: it knows quotes, backslashes and `#`, and expands nothing."""
-    return '"' + re.sub(r'(["\\])', r"\\\1", value) + '"' if re.search(r"""[\s"'\\#]""", value) else value
 
 
 def format_memory(megabytes: int) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gpupick.model import Cluster, GpuModel, Inventory, Pool
@@ -56,7 +56,7 @@ class Row:
         """The ways in which the card can be divided, whether or not the site does so."""
         cards = self.pool.cards
         mig, mps = all(card.mig_profiles for card in cards), all(card.mps == "full" for card in cards)
-        return "?" if not cards else "both" if mig and mps else "MIG" if mig else "MPS" if mps else "-"
+        return "?" if not cards else "MIG, MPS" if mig and mps else "MIG" if mig else "MPS" if mps else "-"
 
     @property
     def nodes(self) -> str:
@@ -134,3 +134,28 @@ def card_facts(card: GpuModel) -> dict[str, str]:
         "CUDA": cuda if card.min_cuda else "no",
         "Figures": card.confidence.replace("-", " "),
     }
+
+
+def pool_facts(row: Row) -> dict[str, str]:
+    """The catalog's figures, with every value where the candidates differ. A slice has its own VRAM and FP64."""
+    each = [card_facts(card) for card in row.pool.cards]
+    facts = {key: listing((own[key] for own in each), most=3).replace(", ", " / ") for key in (each[0] if each else ())}
+    facts = {
+        key: each[0][key] if all(own[key] == each[0][key] for own in each) else text for key, text in facts.items()
+    }
+    return facts if row.pool.kind == "whole" and each else {**facts, "VRAM": row.vram, "FP64 TFLOPS": row.fp64}
+
+
+def compare(kinds: Sequence[Row]) -> list[tuple[str, ...]]:
+    """A column for each kind, with its peak FP64 as a multiple of the weakest one's."""
+    facts = [pool_facts(row) for row in kinds]
+    rates = [row.pool.fp64_tflops for row in kinds]
+    weakest = min(filter(None, rates), default=1)
+    keys = [key for key in dict.fromkeys(key for own in facts for key in own) if key != "MIG"]
+    return [
+        ("", *(row.pool.label for row in kinds)),
+        ("Peak FP64", *(f"{tflops / weakest:.1f}x" if tflops else "?" for tflops in rates)),
+        *((key, *(own.get(key, "?") for own in facts)) for key in keys),
+        ("Split", *(row.sharing for row in kinds)),
+        ("Free", *(row.free_of_total for row in kinds)),
+    ]

@@ -1,0 +1,29 @@
+"""The screen. Widgets show values and post messages; the decisions are made in the layers below."""
+
+from __future__ import annotations
+
+import os
+
+from gpupick import programs
+from gpupick.api import Answer
+from gpupick.catalog import Catalog
+from gpupick.editing.draft import Draft
+from gpupick.model import Job
+from gpupick.sources import Source
+from gpupick.tui.app import PickApp
+
+
+def run_screen(
+    source: Source, catalog: Catalog, words: str, job: Job, demo_if_absent: bool
+) -> tuple[Answer, str] | int:
+    """The answer and the form that the user left with, or else an exit status."""
+    app = PickApp(Draft(catalog, job).typed(words), source, demo_if_absent)
+    stdout = os.dup(1)
+    os.dup2(2, 1)  # Textual draws on stderr but measures descriptor 1, which may be a file
+    try:
+        outcome = app.run()
+    finally:
+        programs.stop_all()
+        os.dup2(stdout, 1)
+        os.close(stdout)
+    return outcome or app.return_code or 0

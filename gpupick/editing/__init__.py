@@ -1,0 +1,1 @@
+"""What the screen does to a request, free of any widget: pick, pin, complete, remember and save."""

@@ -1,0 +1,81 @@
+"""The need and job being worked on."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from gpupick.catalog import Catalog
+from gpupick.model import Inventory, Job, Need, Pool, UsageError
+from gpupick.need import describe, read_need, require_possible
+from gpupick.render.shell import join
+from gpupick.sources import Source
+
+
+@dataclass(frozen=True)
+class Draft:
+    catalog: Catalog
+    job: Job = Job()
+    words: str = ""
+    need: Need = Need()
+    notes: tuple[str, ...] = ()
+
+    def typed(self, words: str) -> Draft:
+        reading = read_need(words, self.catalog)
+        return replace(self, words=words, need=reading.need, notes=reading.notes)
+
+    def with_need(self, need: Need) -> Draft:
+        """The words follow, so that typing and picking stay in step."""
+        require_possible(need, self.catalog)
+        return self.typed("" if need == Need() else describe(need))
+
+    def pinned(self, pool: Pool, inventory: Inventory) -> Draft:
+        """Ask for this card too; or no longer, if it is asked for already."""
+        need, models = self.need, _models_of(pool)
+        if set(models) <= set(need.models) and need.mig_profile == pool.mig_profile:
+            return self.with_need(replace(need, models=_without(need.models, models), mig_profile=None))
+        need = replace(
+            need, models=(*_without(need.models, models), *models), not_models=_without(need.not_models, models)
+        )
+        smaller = (other for other in inventory.pools if other.models == models and other.kind == "whole")
+        if pool.kind == "mig":
+            need = replace(need, mig=True, mig_profile=pool.mig_profile)
+        elif pool.kind == "shared":
+            need = replace(need, shared=True, mig=None, mig_profile=None)
+        elif need.models == models and any((other.vram_gb or 0) < (pool.vram_gb or 0) for other in smaller):
+            need = replace(need, min_vram_gb=pool.vram_gb, vram_strict=False)
+        return self.with_need(need)
+
+    def struck(self, pool: Pool) -> Draft:
+        """Rule this model out; or no longer, if it is ruled out already."""
+        need, models = self.need, _models_of(pool)
+        others = _without(need.not_models, models)
+        if set(models) <= set(need.not_models):
+            return self.with_need(replace(need, not_models=others))
+        return self.with_need(replace(need, not_models=(*others, *models), models=_without(need.models, models)))
+
+    def command_line(self, form: str, source: Source) -> str:
+        """The one-shot command that gives the same text."""
+        job, words = self.job, self.words.split()
+        plain = all(re.fullmatch(r"[\w+,.%=:][\w+,.%=:-]*", word, re.ASCII) for word in words)
+        options = {"from": source.file, "partition": ",".join(job.partitions), "account": job.account, "qos": job.qos}
+        options |= {"job-name": job.name}
+        return join(
+            (
+                *("gpupick", "sbatch" if form == "header" else form),
+                *(words if plain else [describe(self.need) if self.words.lstrip().startswith("-") else self.words]),
+                *(["--demo"] if source.demo else []),
+                *(f"--{name}={value}" for name, value in options.items() if value),
+                *(("--", *job.command) if job.command else ()),
+            )
+        )
+
+
+def _models_of(pool: Pool) -> tuple[str, ...]:
+    if not pool.models:
+        raise UsageError("this card is unknown, so a need cannot name it", "name its node instead, like `node=gpu01`")
+    return pool.models
+
+
+def _without(models: tuple[str, ...], removed: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(model for model in models if model not in removed)

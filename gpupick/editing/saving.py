@@ -1,0 +1,83 @@
+"""What saving a request to a path would do, worked out before anything is written."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from dataclasses import dataclass, replace
+
+from gpupick import api
+from gpupick.files import read_text, write_text
+from gpupick.model import Need, Request, UsageError
+from gpupick.model.clock import parse_minutes
+from gpupick.render import slurm
+from gpupick.slurm.directives import PREFIX, edit_directives, lines_of, read_directives
+
+MOST_MB = 1
+# Options that would fight the request, and so go even where it does not set them.
+_OWNED = (
+    *("partition", "gres", "constraint", "nodelist", "exclude", "mem", "mem-per-cpu", "mem-per-gpu"),
+    *("gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket"),
+)
+
+
+@dataclass(frozen=True)
+class Save:
+    path: str
+    before: str | None  # None for a new file
+    after: str
+    merged: bool = False
+
+    @property
+    def diff(self) -> str:
+        lines = difflib.unified_diff(lines_of(self.before or ""), lines_of(self.after), self.path, self.path)
+        return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
+
+    def write(self) -> None:
+        if _current(self.path) != self.before:
+            raise UsageError(f"`{self.path}` has changed meanwhile, so it was left alone", "save again")
+        write_text(self.path, self.after)
+
+
+def prepare_save(path: str, answer: api.Answer, form: str) -> Save:
+    path = os.path.expanduser(path)
+    before, text = _current(path), answer.text(form) or ""
+    is_script = before is not None and (before.startswith("#!") or PREFIX in before)
+    if before is None or not is_script or form not in ("header", "sbatch"):
+        return Save(path, before, text)
+    need = _with_scripts_own(answer.need, before)
+    request = api.pick(answer.plan.inventory, need, answer.plan.job).request
+    if request is None:
+        raise UsageError(f"nothing fits with the time and CPUs that `{path}` asks for", "give them in the need")
+    return Save(path, before, merge_into(before, request), merged=True)
+
+
+def merge_into(script: str, request: Request) -> str:
+    """The script with the request's #SBATCH lines and need comment in place of its own."""
+    settings = slurm.options(request)
+    own = {option.name for option in read_directives(script)}
+    if own & {"ntasks", "ntasks-per-node", "ntasks-per-gpu"}:  # the task layout is the script's business
+        settings.pop("ntasks-per-node", None)
+    dropped = (*_OWNED, *(["cpus-per-gpu"] if "cpus-per-task" in settings else []))
+    lines = lines_of(edit_directives(script, settings, dropped))
+    comment = slurm.need_comment(request).replace("\n", "\r\n" if lines[0].endswith("\r\n") else "\n")
+    lines = [line for line in lines if not line.startswith(slurm.NEED_COMMENT)]
+    lines.insert(int(lines[0].lstrip("\ufeff").startswith("#!")), comment)
+    return "".join(lines)
+
+
+def _with_scripts_own(need: Need, script: str) -> Need:
+    """What the script says of its time and CPUs beats an assumption."""
+    own = {option.name: option.value or "" for option in read_directives(script)}
+    minutes, cpus = parse_minutes(own.get("time", "")), own.get("cpus-per-task", "")
+    return replace(
+        need,
+        hours=need.hours or (minutes / 60 if minutes else None),
+        cpus=need.cpus or (int(cpus) if cpus.isdecimal() and len(cpus) < 6 else None),
+    )
+
+
+def _current(path: str) -> str | None:
+    if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+        raise UsageError(f"`{path}` is not a file", "give a file's name, like `job.sh`")
+    return read_text(path, MOST_MB, encoding="utf-8") if os.path.exists(path) else None

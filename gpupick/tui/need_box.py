@@ -1,0 +1,70 @@
+"""The line where the need is typed."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from rich.highlighter import Highlighter
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.suggester import Suggester
+from textual.widgets import Input
+
+from gpupick.editing.completion import completions
+from gpupick.model import Inventory
+
+
+class _Marker(Highlighter):
+    span: tuple[int, int] | None = None
+
+    def highlight(self, text: Text) -> None:
+        if self.span:
+            text.stylize("bold underline red", *self.span)
+
+
+class _Completer(Suggester):
+    inventory: Inventory | None = None
+
+    async def get_suggestion(self, value: str) -> str | None:
+        return next(iter(completions(value, self.inventory)), None)
+
+
+class NeedBox(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.finish", "Print", key_display="enter"),
+        Binding("up", "recall(1)", show=False),
+        Binding("down", "recall(-1)", show=False),
+        Binding("tab", "complete", show=False),
+    ]
+
+    def __init__(self, words: str, recent: list[str]) -> None:
+        self.marker, self.completer = _Marker(), _Completer(use_cache=False, case_sensitive=True)
+        super().__init__(
+            words,
+            placeholder="what the job needs: fp64 20gb+, 2x a100 8h, not 3080 ...",
+            highlighter=self.marker,
+            suggester=self.completer,
+            select_on_focus=False,
+            compact=True,
+        )
+        self._recent, self._position, self._unfinished = recent, -1, words
+
+    def show(self, words: str) -> None:
+        self.value = words
+        self.cursor_position = len(words)
+
+    def mark(self, span: tuple[int, int] | None) -> None:
+        self.marker.span = span
+        self.refresh()
+
+    def action_recall(self, step: int) -> None:
+        if self._position < 0:
+            self._unfinished = self.value
+        self._position = max(-1, min(len(self._recent) - 1, self._position + step))
+        self.show(self._recent[self._position] if self._position >= 0 else self._unfinished)
+
+    def action_complete(self) -> None:
+        if self.cursor_at_end and (found := completions(self.value, self.completer.inventory)):
+            self.show(found[0])
+        else:
+            self.screen.focus_next()
