@@ -49,7 +49,7 @@ def node_list_used(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding(
             "node-list",
             "warning",
-            f"excluded {compress(request.exclude)} by name: nothing else tells their GPUs from the fitting ones",
+            f"excluded {compress(request.exclude)} by name: nothing else tells them from fitting nodes",
             "node lists go stale: run gpupick again when the cluster changes",
         )
     if made.incidental_features:

@@ -14,11 +14,12 @@ from gpupick.catalog import Catalog, load_catalog, search
 from gpupick.cli.arguments import SCREEN, VERBS
 from gpupick.cli.output import finding_json, fit_json, need_json, print_json, report_findings, say, table
 from gpupick.files import write_text
-from gpupick.model import GpuModel, Job, NeedError, UsageError
+from gpupick.model import GpuModel, Job, UsageError
 from gpupick.model.hostlist import expand
 from gpupick.model.spelling import closest
 from gpupick.model.units import plural, printable
 from gpupick.need import Reading, describe, read_need, require_possible
+from gpupick.need.vocabulary import VOCABULARY
 from gpupick.render.summary import card_facts, cluster_title, gpu_totals, rows
 from gpupick.sources import Source, dump_snapshot, read_cluster
 
@@ -123,13 +124,10 @@ def save_snapshot(arguments: Namespace) -> int:
 
 def open_screen(arguments: Namespace) -> int:
     catalog, words = load_catalog(arguments.catalog), " ".join(arguments.words)
-    try:
-        reading = _reading(arguments, catalog)
-    except NeedError as error:
-        verbs = closest(arguments.words[0], filter(None, VERBS)) if error.span and not error.span[0] else []
-        raise (
-            UsageError(f"`{arguments.words[0]}` is no command", f"did you mean `{verbs[0]}`?") if verbs else error
-        ) from None
+    first = words.partition(" ")[0]
+    if (first,) not in VOCABULARY and len(first) > 3 and (verbs := closest(first, filter(None, VERBS))):
+        raise UsageError(f"`{first}` is no command", f"did you mean `{verbs[0]}`?")
+    reading = _reading(arguments, catalog)
     if not (sys.stdin.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
         raise UsageError("the screen needs a terminal", "use `gpupick sbatch NEED` or `gpupick list NEED` instead")
     from gpupick.tui import run_screen  # Textual is slow to import

@@ -169,6 +169,8 @@ def _stands_alone(pieces: list[Piece], start: int, end: int) -> bool:
         return False
     if len(pieces[end - 1].text) == 1 and not pieces[end - 1].glued and name[-2:-1].isdigit():
         return False  # `v100-s`, `a10-g`
+    if first.text.isdigit() and start and pieces[start - 1].text.isdigit():
+        return False
     if first.glued and first.text.isdigit() and not _GLUED.fullmatch(pieces[start - 1].text):
         return pieces[start - 1].text in ("x", "nv")
     if first.glued and len(name) <= 3 and pieces[start - 1].text.isdigit():

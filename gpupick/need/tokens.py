@@ -127,7 +127,7 @@ class Lexer:
             gap = self.plain[left.end : right.start]
             if right.kind not in ("word", "number") or (left.kind == right.kind == "number"):
                 return False
-            if " " in gap and (len(left.text) == 1 or (left.kind == "number" and len(right.text) == 1)):
+            if " " in gap and (len(left.text) == 1 or (left.kind == "number" and right.text in "agsx")):
                 return False
         return not (run[-1].text == "x" and run[0].kind == "word" and self.plain[run[-1].end :][:1].isdigit())
 

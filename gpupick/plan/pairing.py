@@ -42,10 +42,10 @@ def pair(need: Need, units: int, landings: Sequence[Landing]) -> Pairing:
         most_cpus = _least([landing.node.cpus for landing in landings]) or math.inf
         if (cpus or 1) < math.ceil(mem_mb / per_cpu) <= most_cpus:
             cpus = math.ceil(mem_mb / per_cpu)
-    # DefMemPerGPU shuts out small nodes even when --mem is given; only --mem-per-gpu overrides it.
+    # A job waits for DefMemPerGPU to be free even when --mem is less; only --mem-per-gpu overrides it.
     per_gpu = any(
-        (partition.default_mb_per_gpu or 0) * need.gpu_count > (node.memory_mb or math.inf) and pool.gres_name == "gpu"
-        for node, partition, pool, _ in landings
+        (partition.default_mb_per_gpu or 0) * need.gpu_count > (mem_mb or math.inf) and pool.gres_name == "gpu"
+        for _, partition, pool, _ in landings
     )
     return Pairing(cpus, mem_mb, per_gpu, vram_mb, default_mb, share_mb, share_cpus)
 

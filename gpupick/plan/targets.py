@@ -40,7 +40,7 @@ def preferred_pools(fits: Sequence[Fit], need: Need) -> Iterator[list[Pool]]:
 
 
 def targets(groups: Groups, fits: Sequence[Fit], wanted: Sequence[Pool], need: Need) -> Iterator[Target]:
-    suitable = {fit.pool for fit in fits if fit.suitable}
+    suitable = {fit.pool for fit in fits if fit.suitable and fit.pool.kind == wanted[0].kind}
     asks = (Gres(pool.gres_name, kind, units_needed(pool, need)) for pool in wanted for kind in (pool.resource, ""))
     for gres in dict.fromkeys(asks):
         drawn, gpus, bad = {}, {}, 0

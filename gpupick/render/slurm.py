@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from gpupick.model import Request
@@ -67,7 +68,7 @@ def _memory(request: Request) -> dict[str, str]:
     if request.mem_mb is None:
         return {}
     if request.mem_per_gpu:
-        return {"mem-per-gpu": format_memory(request.mem_mb // request.gres[0].count)}
+        return {"mem-per-gpu": format_memory(math.ceil(request.mem_mb / request.gres[0].count))}
     return {"mem": format_memory(request.mem_mb)}
 
 

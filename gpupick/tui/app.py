@@ -27,8 +27,9 @@ class PickApp(App[tuple[Answer, str]]):
 
     def __init__(self, draft: Draft, source: Source, demo_if_absent: bool = True) -> None:
         self._extra_filters = [] if terminal.speaks_utf8() else [terminal.AsciiFilter()]
-        super().__init__()
-        self.theme = terminal.theme_name()
+        theme = terminal.theme_name()  # before Textual takes NO_COLOR out of the environment
+        super().__init__(ansi_color=theme.startswith("ansi"))
+        self.theme = theme
         self.animation_level = "none"  # every frame crosses an SSH link
         self.main = PickScreen(draft, source, demo_if_absent)
 

@@ -40,7 +40,6 @@ class NeedBox(Input):
     def __init__(self, words: str, recent: list[str]) -> None:
         self.marker, self.completer = _Marker(), _Completer(use_cache=False, case_sensitive=True)
         super().__init__(
-            words,
             placeholder="what the job needs: fp64 20gb+, 2x a100 8h, not 3080 ...",
             highlighter=self.marker,
             suggester=self.completer,
@@ -48,6 +47,9 @@ class NeedBox(Input):
             compact=True,
         )
         self._recent, self._position, self._unfinished = recent, -1, words
+
+    def on_mount(self) -> None:
+        self.show(self._unfinished)
 
     def show(self, words: str) -> None:
         self.value = words
@@ -64,7 +66,7 @@ class NeedBox(Input):
         self.show(self._recent[self._position] if self._position >= 0 else self._unfinished)
 
     def action_complete(self) -> None:
-        if self.cursor_at_end and (found := completions(self.value, self.completer.inventory)):
+        if self.marker.span and self.cursor_at_end and (found := completions(self.value, self.completer.inventory)):
             self.show(found[0])
         else:
             self.screen.focus_next()
