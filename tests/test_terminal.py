@@ -1,0 +1,66 @@
+"""The installed program in a real pseudo-terminal."""
+
+import fcntl
+import os
+import re
+import select
+import struct
+import subprocess
+import termios
+
+import pytest
+
+from tests.conftest import gpupick
+
+
+def drive(installed, words, steps, **env):
+    """Types each step's keys once its text has appeared. Returns the status, stdout and what the terminal got."""
+    master, slave = os.openpty()
+    fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    before = termios.tcgetattr(slave)
+    env = {**os.environ, "TERM": "xterm-256color", **env}
+    with open("job.sh", "w") as stdout:
+        process = subprocess.Popen([installed, *words], stdin=slave, stdout=stdout, stderr=slave, env=env)
+    drawn, steps, quiet = b"", list(steps), 0
+    while quiet < 600 and (process.poll() is None or select.select([master], [], [], 0)[0]):
+        if steps and steps[0][0] in drawn:
+            os.write(master, steps.pop(0)[1])
+        if select.select([master], [], [], 0.1)[0]:
+            drawn += os.read(master, 65536)
+        else:
+            quiet += 1
+    process.kill()
+    assert termios.tcgetattr(slave) == before
+    assert drawn.rfind(b"\x1b[?1049l") > drawn.rfind(b"\x1b[?1049h") >= 0  # back from the alternate screen
+    os.close(master)
+    os.close(slave)
+    with open("job.sh") as stdout:
+        return process.wait(), stdout.read(), drawn
+
+
+@pytest.mark.slurm
+def test_redirected_output_holds_only_the_script(installed, slurm):
+    slurm("baobab")
+    status, script, _ = drive(installed, [], [(b"Need", b"fp64 20gb+\r")])
+    assert (status, script) == (0, gpupick("sbatch", "fp64", "20gb+").out)
+
+
+def test_ctrl_c_leaves_the_terminal_clean(installed):
+    assert drive(installed, ["--demo"], [(b"can land", b"\x03")])[:2] == (130, "")
+
+
+def test_copy_reaches_the_terminal(installed):
+    drawn = drive(installed, ["--demo"], [(b"can land", b"\x19"), (b"Copied", b"\x11")])[2]
+    assert b"\x1b]52;c;IyEvYmluL2Jhc2gK" in drawn  # `#!/bin/bash` in base 64
+
+
+def test_a_plain_terminal_gets_ascii_and_no_colour(installed):
+    status, script, drawn = drive(installed, ["--demo"], [(b"can land", b"\r")], LC_ALL="C", NO_COLOR="1")
+    assert (status, script) == (0, gpupick("sbatch", "--demo").out)
+    assert drawn.isascii()
+    assert not re.search(rb"[\[;](3[0-8]|4[0-8]|9[0-7])[;m]", b"".join(re.findall(rb"\x1b\[[\d;]*m", drawn)))
+
+
+def test_sixteen_colours_use_the_terminals_own(installed):
+    drawn = drive(installed, ["--demo"], [(b"can land", b"\r")], TERM="xterm", COLORTERM="")[2]
+    assert not re.search(rb"[34]8;[25];", drawn)
