@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from gpupick import slurm
+from gpupick import kube, slurm
 from gpupick.advise import advise, most_serious_first
 from gpupick.advise.reach import describe_reach
 from gpupick.catalog import Catalog, load_catalog
 from gpupick.identify import identify
+from gpupick.kube.live import LABEL
 from gpupick.model import Finding, Fit, Inventory, Job, Need, Request, UsageError
 from gpupick.model.spelling import did_you_mean
 from gpupick.model.units import listing
 from gpupick.need import read_need
 from gpupick.plan import Plan, plan
-from gpupick.programs import DEFAULT_TIMEOUT_S
-from gpupick.render import FORMS, render
+from gpupick.render import FORMS, KUBE_FORMS, render
 from gpupick.sources import Source, read_cluster
 
 
@@ -44,20 +45,32 @@ class Answer:
         return f"can land on {describe_reach(self.plan)}" if self.request else "nothing fits"
 
     @property
+    def on_slurm(self) -> bool:
+        return self.plan.inventory.cluster.scheduler == "slurm"
+
+    @property
     def forms(self) -> tuple[str, ...]:
-        return tuple(FORMS)
+        """What `text` can render."""
+        own = (form for form in FORMS if (form in KUBE_FORMS) != self.on_slurm)
+        return tuple(form for form in own if form != "pod" or self.need.node_count == 1)
 
     @property
     def usual_form(self) -> str:
-        return "sbatch"
+        return "sbatch" if self.on_slurm else self.forms[0]
 
     def text(self, form: str | None = None) -> str | None:
-        return render(self.request, form or self.usual_form) if self.request else None
+        form = form or self.usual_form
+        if form not in FORMS or (form in KUBE_FORMS) == self.on_slurm:
+            raise UsageError(
+                f"a request for this cluster has no form `{form}`", f"choose one of: {', '.join(self.forms)}"
+            )
+        return render(self.request, form) if self.request else None
 
 
 def survey(source: Source | None = None, catalog: Catalog | None = None) -> Inventory:
     """Read a cluster (the live one by default) and identify its GPUs."""
-    return identify(read_cluster(source), catalog or load_catalog())
+    catalog = catalog or load_catalog()
+    return identify(read_cluster(source, catalog), catalog)
 
 
 def parse_need(words: str, catalog: Catalog | None = None) -> Need:
@@ -72,17 +85,32 @@ def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequen
     return Answer(made, tuple(most_serious_first([*note_findings(notes), *advise(made)])))
 
 
-def ask_scheduler(answer: Answer, timeout_s: float = DEFAULT_TIMEOUT_S) -> Finding:
+def export(answer: Answer, catalog: Catalog) -> Answer:
+    """The same need for a Kubernetes cluster that cannot be read."""
+    job = answer.plan.job
+    name = job.name and (_as_label(job.name) or None)
+    return pick(_offline(catalog), replace(answer.need, node_names=()), Job(name, job.command, image=job.image))
+
+
+@lru_cache(maxsize=1)
+def _offline(catalog: Catalog) -> Inventory:
+    return survey(Source(offline=True), catalog)
+
+
+def ask_scheduler(answer: Answer, source: Source | None = None) -> Finding:
     """Whether the live scheduler would take the request, in its own words. Nothing is submitted."""
-    text = answer.text()
-    if text is None or answer.plan.inventory.cluster.origin != "live":
+    source, request = source or Source(), answer.request
+    if request is None or answer.plan.inventory.cluster.origin not in ("live", "offline"):
         raise UsageError("there is no request for a live cluster to ask about", "use it without `--demo` or `--from`")
-    accepted, said = slurm.dry_run(text, timeout_s)
+    if answer.on_slurm:
+        accepted, said = slurm.dry_run(render(request), source.timeout_s)
+    else:  # quotas judge a Job's Pods, not the Job
+        accepted, said = kube.dry_run(render(replace(request, nodes=1), "pod"), source.connection)
     if not accepted:
         return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")
     start = re.search(r"to start at (\S+)T(\d\d:\d\d)", said)
     estimate = f", to start by {start[1]} {start[2]}" if start else ""
-    return Finding("accepted", "hint", f"the controller would take it{estimate}\n{said}", "")
+    return Finding("accepted", "hint", f"the scheduler would take it{estimate}\n{said}", "")
 
 
 def note_findings(notes: Sequence[str]) -> list[Finding]:
@@ -90,6 +118,7 @@ def note_findings(notes: Sequence[str]) -> list[Finding]:
 
 
 def require_known_names(inventory: Inventory, need: Need, job: Job) -> None:
+    _require_fitting_options(inventory, job)
     if not inventory.pools:
         return
     known = inventory.partitions
@@ -107,3 +136,33 @@ def require_known_names(inventory: Inventory, need: Need, job: Job) -> None:
             if name not in nodes:
                 problem = f"no GPU node is named `{name}`{did_you_mean(name, nodes)}"
                 raise UsageError(problem, "`gpupick list` shows the nodes")
+
+
+def _require_fitting_options(inventory: Inventory, job: Job) -> None:
+    cluster = inventory.cluster
+    if cluster.scheduler == "slurm":
+        foreign = {"--image": job.image, "--queue": job.queue, "--runtime-class": job.runtime_class}
+    else:
+        foreign = {"--partition": ",".join(job.partitions), "--account": job.account, "--qos": job.qos}
+    if given := [option for option, value in foreign.items() if value]:
+        raise UsageError(f"`{given[0]}` means nothing on {cluster.scheduler.capitalize()}", "leave it out")
+    if cluster.scheduler == "slurm":
+        return
+    for name in filter(None, (job.name, job.namespace, job.queue, job.runtime_class)):
+        if not LABEL.fullmatch(name):
+            fix = f"use up to 63 lower-case letters, digits and `-`, like `{_as_label(name) or 'gpu-job'}`"
+            raise UsageError(f"`{name}` is not a valid Kubernetes name", fix)
+    if job.image and not re.fullmatch(r"[\w./:@-]+", job.image, re.ASCII):
+        raise UsageError(f"`{job.image}` is not an image's name", "write it like `ubuntu:24.04`")
+    if (
+        job.runtime_class
+        and job.runtime_class not in (classes := cluster.runtime_classes or ())
+        and cluster.runtime_classes is not None
+    ):
+        raise UsageError(
+            f"no RuntimeClass is named `{job.runtime_class}`", f"the cluster has: {listing(classes) or 'none'}"
+        )
+
+
+def _as_label(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:63].strip("-")

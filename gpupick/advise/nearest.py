@@ -25,7 +25,9 @@ Change = dict[str, Any]
 def nothing_fits(made: Plan) -> Iterator[Finding]:
     name = made.inventory.cluster.name or "this cluster"
     if not made.inventory.pools:
-        yield Finding("no-gpus", "error", f"{name} has no GPUs: no node has a `gpu` GRES", "try `gpupick --demo`")
+        unread = made.inventory.cluster.unread
+        cause = f"none that you may see, for {listing(unread)} are forbidden to you" if unread else "no node offers one"
+        yield Finding("no-gpus", "error", f"{name} has no GPUs: {cause}", "try `gpupick --demo`")
         return
     found = list(_nearest(made))[:_MOST_SUGGESTIONS]
     fix = "try one of the nearest needs" if found else "relax the need, or leave out `-p`"

@@ -35,13 +35,21 @@ def reserved_partition_used(made: Plan, request: Request) -> Iterator[Finding]:
 
 
 def limits_unknown(made: Plan, request: Request) -> Iterator[Finding]:
-    if not (request.partitions and all(made.inventory.partitions[name].described for name in request.partitions)):
-        yield Finding(
-            "limits-unknown",
-            "warning",
-            "the file does not describe the partitions, so their limits and defaults are unknown",
-            "add the output of `scontrol show partition` and `scontrol show config` to it",
+    cluster = made.inventory.cluster
+    if cluster.scheduler == "slurm":
+        own, what = (
+            [made.inventory.partitions[name] for name in request.partitions],
+            "the partitions' limits and defaults",
         )
+        fix = "add the output of `scontrol show partition` and `scontrol show config` to the file"
+    else:
+        own, what = list(cluster.partitions), "the namespace's LimitRange and quota"
+        fix = "see `kubectl get limitrange,resourcequota`; its JSON may be added to a `--from` file"
+    if not (own and all(partition.described for partition in own)):
+        yield Finding("limits-unknown", "warning", f"{what} are unknown", fix)
+    if cluster.unread:
+        message = f"could not read {listing(cluster.unread)}, so the request takes no account of them"
+        yield Finding("not-read", "hint", message, "`--verify` asks the scheduler about the request")
 
 
 def node_list_used(made: Plan, request: Request) -> Iterator[Finding]:
@@ -56,7 +64,7 @@ def node_list_used(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding(
             "incidental-feature",
             "hint",
-            f"the constraint leans on {listing(made.incidental_features)}, which marks the right nodes but names no GPU",
+            f"the constraint leans on {listing(made.incidental_features)}, which says nothing of the GPU",
             "run gpupick again when the cluster changes",
         )
 
@@ -107,12 +115,15 @@ def time_assumed(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("time-assumed", "hint", message, "add a time to the need, like `8h`")
 
 
-def text_altered(made: Plan, request: Request) -> Iterator[Finding]:
+def name_altered(made: Plan, request: Request) -> Iterator[Finding]:
     job = made.job
     if job.name and printable(job.name) != job.name:
         message = "an option cannot hold a line break or control character, so the job's name has spaces instead"
         yield Finding("name-altered", "hint", message, "choose a plainer name")
-    if len(job.command) == 1 and " " in job.command[0]:
+
+
+def command_quoted(made: Plan, request: Request) -> Iterator[Finding]:
+    if len(made.job.command) == 1 and " " in made.job.command[0]:
         message = "the command is one quoted word, so all of it is taken as the program's name"
         yield Finding("command-quoted", "warning", message, "leave the quotes out, or write `-- bash -c '...'`")
 
@@ -123,15 +134,5 @@ def environment_overrides(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("environment-override", "warning", message, f"run `unset {' '.join(names)}` before sbatch")
 
 
-RULES = (
-    reserved_partition_used,
-    limits_unknown,
-    node_list_used,
-    node_pinned,
-    unknown_card_used,
-    foreign_host,
-    part_of_a_gpu,
-    time_assumed,
-    text_altered,
-    environment_overrides,
-)
+RULES = (limits_unknown, node_list_used, node_pinned, unknown_card_used, foreign_host, part_of_a_gpu, command_quoted)
+SLURM_RULES = (reserved_partition_used, time_assumed, name_altered, environment_overrides)

@@ -77,6 +77,8 @@ def demo_cluster(made: Plan, request: Request) -> Iterator[Finding]:
 
 
 def describe_reach(made: Plan) -> str:
+    if made.inventory.cluster.origin == "offline":
+        return listing((pool.label for pool in made.reached), most=6)
     return f"{plural(made.reach, 'GPU')}: {listing((pool.title for pool in made.reached), most=6)}"
 
 

@@ -8,18 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from gpupick.catalog.index import Catalog, squash
 from gpupick.files import read_text
 from gpupick.model import Architecture, GpuModel, UsageError, records
 from gpupick.model.cards import MigProfile
+from gpupick.model.documents import load_yaml
 from gpupick.model.records import RecordError
 from gpupick.model.spelling import did_you_mean
 
 VERSION = 1
 MOST_MB = 1
-MOST_NESTING = 20
 _HERE = Path(__file__).parent
 # A wheel carries the files; an editable install reads them from the checkout.
 _BUILT_IN = _HERE / "data" if (_HERE / "data").is_dir() else _HERE.parents[1] / "catalog"
@@ -62,13 +60,7 @@ def _extended(base: Catalog, paths: Sequence[str | Path]) -> Catalog:
 
 
 def _document(text: str) -> dict[str, Any]:
-    try:
-        _refuse_deep_nesting(text)
-        document = _mapping(yaml.load(text, yaml.CSafeLoader))
-    except yaml.MarkedYAMLError as error:
-        raise RecordError(f"line {error.problem_mark.line + 1 if error.problem_mark else 1}: {error.problem}") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise RecordError(str(error).splitlines()[0]) from None
+    document = _mapping(next(iter(load_yaml(text)), None))
     for key, value in document.items():
         if key not in _SECTIONS:
             raise RecordError(f"unknown key `{key}`{did_you_mean(str(key), _SECTIONS)}")
@@ -80,17 +72,6 @@ def _document(text: str) -> dict[str, Any]:
         if not document.get(key):
             raise RecordError(f"`{key}` is missing")
     return {**document, "vendor": document["vendor"].lower()}
-
-
-def _refuse_deep_nesting(text: str) -> None:
-    """The C loader recurses without a limit and would crash the interpreter."""
-    depth = 0
-    for event in yaml.parse(text, yaml.CSafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MOST_NESTING:
-            raise RecordError(f"it is nested more than {MOST_NESTING} deep")
-        if isinstance(event, yaml.AliasEvent):
-            raise RecordError(f"YAML aliases such as `*{event.anchor}` are not read; use `variants`")
 
 
 def _mapping(entry: object) -> dict[str, Any]:

@@ -23,6 +23,7 @@ examples:
   gpupick                                       pick on the screen
   gpupick sbatch fp64 20gb+ 8h > job.sh         write a batch script
   gpupick srun 2x a100 -- python train.py       write one command line
+  gpupick job 40gb+ --image IMAGE -- ./train    write a Kubernetes Job
   gpupick list ampere or newer, not 3080        see which GPUs fit, and why not
   gpupick --demo                                try it on a made-up cluster
 
@@ -90,6 +91,10 @@ def _json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
+def _verify(parser: Parser) -> None:
+    parser.add_argument("--verify", action="store_true", help="ask the scheduler whether it would take the request")
+
+
 def _evidence(parser: Parser) -> None:
     parser.add_argument("--evidence", action="store_true", help="show the nodes, and how each card was identified")
 
@@ -104,7 +109,12 @@ def _source(parser: Parser) -> None:
     which = group.add_mutually_exclusive_group()
     which.add_argument("--from", dest="saved", metavar="FILE", help="a snapshot or saved output; - is standard input")
     which.add_argument("--demo", action="store_true", help="a made-up cluster")
-    which.add_argument("--slurm", action="store_true", help="the live Slurm, and never the demo")
+    which.add_argument("--offline", action="store_true", help="none: a manifest from the catalog and standard labels")
+    kind = group.add_mutually_exclusive_group()
+    kind.add_argument("--slurm", dest="scheduler", action="store_const", const="slurm", help="Slurm, where both exist")
+    kind.add_argument("--kube", dest="scheduler", action="store_const", const="kubernetes", help="Kubernetes")
+    group.add_argument("--context", metavar="NAME", help="as for kubectl")
+    group.add_argument("--namespace", metavar="NAME", help="as for kubectl")
     help_text = f"how long to wait for it (default: {DEFAULT_TIMEOUT_S:g})"
     group.add_argument("--timeout", type=_seconds, default=DEFAULT_TIMEOUT_S, metavar="SECONDS", help=help_text)
 
@@ -114,12 +124,16 @@ def _job(parser: Parser) -> None:
     group.add_argument("-p", "--partition", metavar="NAMES", help="use only these partitions")
     group.add_argument("-A", "--account", metavar="NAME")
     group.add_argument("-q", "--qos", metavar="NAME")
-    group.add_argument("-J", "--job-name", metavar="NAME")
+    group.add_argument("-J", "--job-name", "--name", metavar="NAME")
     group.add_argument("-t", "--time", type=_hours, metavar="TIME", help="such as 90, 8:00:00, 2-0 or 8h")
     group.add_argument("--mem", type=_gigabytes, metavar="SIZE", help="host memory per node, such as 64G")
     group.add_argument("-c", "--cpus-per-task", type=_count, metavar="N", help="CPUs per node")
     group.add_argument("-N", "--nodes", type=_count, metavar="N")
     group.add_argument("-w", "--nodelist", metavar="NODES", help="run on exactly these nodes")
+    group = parser.add_argument_group("the job, on Kubernetes")
+    group.add_argument("--image", help="the container image")
+    group.add_argument("--queue", metavar="NAME", help="a Kueue LocalQueue")
+    group.add_argument("--runtime-class", metavar="NAME")
 
 
 def _count(text: str) -> int:
@@ -151,13 +165,16 @@ def _gigabytes(text: str) -> float:
     return math.ceil(megabytes) / MB_PER_GB
 
 
-_REQUEST = (_words, _job, _source, _catalog, _json)
+_PICKING = (_words, _job, _source, _catalog)
+_REQUEST = (*_PICKING, _json, _verify)
 VERBS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
-    SCREEN: ("Say what your job needs; get a request that can only land on a fitting GPU.", _REQUEST[:-1]),
+    SCREEN: ("Say what your job needs; get a request that can only land on a fitting GPU.", _PICKING),
     "sbatch": ("write a batch script", _REQUEST),
     "srun": ("write an srun line", _REQUEST),
     "salloc": ("write a salloc line", _REQUEST),
-    "list": ("show the cluster's GPUs, and whether each fits", (*_REQUEST, _evidence)),
+    "pod": ("write a Kubernetes Pod", _REQUEST),
+    "job": ("write a Kubernetes Job", _REQUEST),
+    "list": ("show the cluster's GPUs, and whether each fits", (*_PICKING, _json, _evidence)),
     "catalog": ("search the cards that gpupick knows", (_query, _catalog, _json)),
     "need": ("show how the words of a need are read", (_words, _job, _catalog, _json)),
     "snapshot": ("save the cluster, for --from", (_file, _source)),

@@ -20,6 +20,7 @@ from gpupick.model.spelling import closest
 from gpupick.model.units import plural, printable
 from gpupick.need import Reading, describe, read_need, require_possible
 from gpupick.need.vocabulary import VOCABULARY
+from gpupick.render import FORMS, KUBE_FORMS
 from gpupick.render.summary import card_facts, cluster_title, gpu_totals, rows
 from gpupick.sources import Source, dump_snapshot, read_cluster
 
@@ -29,12 +30,15 @@ _MOST_IN_DETAIL = 6  # cards
 def write_request(arguments: Namespace) -> int:
     answer = _answer(arguments)
     text = answer.text(arguments.verb)
+    if text and arguments.verify:
+        verdict = api.ask_scheduler(answer, _source(arguments))
+        answer = replace(answer, findings=(verdict, *answer.findings))
     if arguments.json:
         findings = [finding_json(finding) for finding in answer.findings]
         print_json(text=text, findings=findings, need=need_json(answer.need), reach=answer.plan.reach)
     else:
         _print_request(answer, arguments.verb)
-    return 0 if text else 1
+    return 0 if text and all(finding.level != "error" for finding in answer.findings) else 1
 
 
 def list_pools(arguments: Namespace) -> int:
@@ -134,7 +138,13 @@ def open_screen(arguments: Namespace) -> int:
 
     if reading.need != read_need(words, catalog).need:
         words = describe(reading.need)
-    outcome = run_screen(_source(arguments), catalog, words, _job(arguments), demo_if_absent=not arguments.slurm)
+    outcome = run_screen(
+        _source(arguments),
+        catalog,
+        words,
+        _job(arguments),
+        demo_if_absent=not (arguments.scheduler or arguments.context),
+    )
     if isinstance(outcome, int):
         return outcome
     _print_request(*outcome)
@@ -155,12 +165,35 @@ def _answer(arguments: Namespace) -> api.Answer:
 
 
 def _source(arguments: Namespace) -> Source:
-    return Source(file=arguments.saved, demo=arguments.demo, timeout_s=arguments.timeout)
+    own = "kubernetes" if arguments.verb in KUBE_FORMS else "slurm" if arguments.verb in FORMS else None
+    kube_only = arguments.offline or arguments.context or arguments.namespace
+    stated = {own, arguments.scheduler, "kubernetes" if kube_only else None} - {None}
+    if len(stated) > 1:
+        raise UsageError("this mixes Slurm's commands or options with those for Kubernetes", "keep to one scheduler")
+    return Source(
+        file=arguments.saved,
+        demo=arguments.demo,
+        timeout_s=arguments.timeout,
+        scheduler=next(iter(stated), None),
+        context=arguments.context,
+        namespace=arguments.namespace,
+        offline=arguments.offline,
+    )
 
 
 def _job(arguments: Namespace) -> Job:
     partitions = tuple(filter(None, (arguments.partition or "").split(",")))
-    return Job(arguments.job_name, arguments.command, partitions, arguments.account, arguments.qos)
+    return Job(
+        name=arguments.job_name,
+        command=arguments.command,
+        partitions=partitions,
+        account=arguments.account,
+        qos=arguments.qos,
+        image=arguments.image,
+        namespace=arguments.namespace,
+        queue=arguments.queue,
+        runtime_class=arguments.runtime_class,
+    )
 
 
 def _reading(arguments: Namespace, catalog: Catalog) -> Reading:
@@ -187,6 +220,8 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "sbatch": write_request,
     "srun": write_request,
     "salloc": write_request,
+    "pod": write_request,
+    "job": write_request,
     "list": list_pools,
     "catalog": search_catalog,
     "need": explain_need,

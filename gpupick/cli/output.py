@@ -25,7 +25,10 @@ def say(line: str) -> None:
 
 def report_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
-        say(f"{finding.level}: {finding.message}")
+        first, *more = finding.message.split("\n")
+        say(f"{finding.level}: {first}")
+        for line in more:
+            say(f"{'':{len(finding.level)}}  {line}")
         if finding.fix and finding.code != "nearest-need":
             say(f"{'fix':>{len(finding.level)}}: {finding.fix}")
 

@@ -59,12 +59,14 @@ class Draft:
         job, words = self.job, self.words.split()
         plain = all(re.fullmatch(r"[\w+,.%=:][\w+,.%=:-]*", word, re.ASCII) for word in words)
         options = {"from": source.file, "partition": ",".join(job.partitions), "account": job.account, "qos": job.qos}
-        options |= {"job-name": job.name}
+        options |= {"job-name": job.name, "image": job.image, "queue": job.queue, "runtime-class": job.runtime_class}
+        options |= {"context": source.context, "namespace": source.namespace}
         return join(
             (
                 *("gpupick", "sbatch" if form == "header" else form),
                 *(words if plain else [describe(self.need) if self.words.lstrip().startswith("-") else self.words]),
-                *(["--demo"] if source.demo else []),
+                *["--demo"] * source.demo,
+                *["--offline"] * source.offline,
                 *(f"--{name}={value}" for name, value in options.items() if value),
                 *(("--", *job.command) if job.command else ()),
             )

@@ -30,6 +30,7 @@ class Field:
     unset: str = "any"
     switch: bool = False
     of_job: bool = False
+    scheduler: str | None = None  # the only one on which it means anything
 
     def value(self, draft: Draft) -> str:
         if self.of_job:
@@ -161,9 +162,18 @@ FIELDS = (
     Field("Nodes", ("nodes",), _node_counts, unit=" nodes", unset="1"),
     Field("RAM", ("host_mem_gb",), _memories, unit=" ram", unset="auto"),
     Field("CPUs", ("cpus",), _cpu_counts, unit=" cpus", unset="auto"),
-    Field("Partition", ("partitions",), lambda inventory: inventory.partitions, unset="auto", of_job=True),
-    Field("Account", ("account",), unset="auto", of_job=True),
-    Field("QOS", ("qos",), unset="auto", of_job=True),
+    Field(
+        "Partition",
+        ("partitions",),
+        lambda inventory: inventory.partitions,
+        unset="auto",
+        of_job=True,
+        scheduler="slurm",
+    ),
+    Field("Account", ("account",), unset="auto", of_job=True, scheduler="slurm"),
+    Field("QOS", ("qos",), unset="auto", of_job=True, scheduler="slurm"),
+    Field("Image", ("image",), unset="auto", of_job=True, scheduler="kubernetes"),
+    Field("Queue", ("queue",), unset="-", of_job=True, scheduler="kubernetes"),
     Field("Name", ("name",), unset="-", of_job=True),
     Field("Command", ("command",), unset="-", of_job=True),
 )

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from gpupick.catalog import Catalog, squash
-from gpupick.identify.clues import Clue
-from gpupick.model import GpuModel
+from gpupick.identify.clues import Clue, Profile
+from gpupick.model import GpuModel, MigProfile
 from gpupick.model.units import listing, number
 
 Test = Callable[[GpuModel], bool]
@@ -15,6 +15,10 @@ Test = Callable[[GpuModel], bool]
 def labels(size_gb: float, nominal_gb: float) -> bool:
     """Whether a site might write `size_gb` on such a card: drivers report less, decimal gigabytes read more."""
     return 0.9 * nominal_gb <= size_gb <= 1.08 * nominal_gb
+
+
+def matching(card: GpuModel, profile: Profile) -> list[MigProfile]:
+    return [p for p in card.mig_profiles if p.compute_slices == profile.slices and labels(profile.gb, p.memory_gb)]
 
 
 class Candidates:
@@ -81,6 +85,24 @@ class Candidates:
             return any(labels(size, card.vram_gb) for size in sizes)
 
         return self.narrow(source, f"{' or '.join(map(number, sizes))} GB", has_size)
+
+    def by_profile(self, source: str, profile: Profile) -> None:
+        if any(matching(card, profile) for card in self.cards):
+            self.narrow(source, f"a card with the profile {profile}", lambda card: bool(matching(card, profile)))
+
+    def by_driver_name(self, source: str, text: str) -> None:
+        """Slurm lets a type be any part of the driver's name, so every name that holds it stays."""
+        name = squash(text)
+        holders = [card for card in self.cards if name in squash(card.driver_name or "")]
+        if self.named and any(name == squash(card.driver_name or "") for card in holders):
+            self.narrow(source, "the driver's name for this variant", holders.__contains__)
+
+    def nominal(self, readings: list[float]) -> float:
+        """The card size that a label stands for: the least, if it can stand for several."""
+        sizes = {card.vram_gb for card in self.catalog.cards}
+        exact = [reading for reading in readings if reading in sizes]
+        near = [size for size in sizes for reading in readings if labels(reading, size)]
+        return min(exact or near or readings)
 
     def has_size(self, size_gb: float) -> bool:
         return any(labels(size_gb, card.vram_gb) for card in self.cards)

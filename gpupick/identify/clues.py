@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gpupick.catalog import Catalog, squash
+from gpupick.model.units import number
 
 # Words that sites write without a separator: `gpuv100`, `titanrtx`, `pascalnodes`.
 _GLUED = re.compile(
@@ -37,6 +38,15 @@ class Piece(NamedTuple):
     glued: bool  # to the piece before it
 
 
+class Profile(NamedTuple):
+    slices: int
+    gb: float
+    used: int  # of the slices: `1c.3g.20gb` computes on one of three
+
+    def __str__(self) -> str:
+        return f"{f'{self.used}c.' if self.used != self.slices else ''}{self.slices}g.{number(self.gb)}gb"
+
+
 @dataclass
 class Clue:
     text: str
@@ -53,7 +63,7 @@ class Clue:
     size_is_vram: bool = False  # rather than a bare `48gb`, which may be host memory
     larger: bool = False  # slang such as `a100l`
     mig: bool = False
-    profile: tuple[int, float, int] | None = None  # compute slices, GB, slices used of those
+    profile: Profile | None = None
     shared: bool = False
     fp64: bool | None = None
     nvlink: bool = False
@@ -81,7 +91,7 @@ def read_clue(text: str, catalog: Catalog, names_a_gpu: bool = False) -> Clue:
         return clue
     clue.cpu_arch = _cpu_arch(lowered)
     if profile := _MIG_PROFILE.search(lowered):
-        clue.mig, clue.profile = True, (int(profile[2]), float(profile[3]), int(profile[1] or profile[2]))
+        clue.mig, clue.profile = True, Profile(int(profile[2]), float(profile[3]), int(profile[1] or profile[2]))
         lowered = lowered.replace(profile[0], "_")
     pieces = _pieces(lowered)
     words = {piece.text for piece in pieces}

@@ -5,28 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gpupick.catalog import Catalog, squash
+from gpupick.catalog import Catalog
 from gpupick.identify.candidates import Candidates, labels, named_models
 from gpupick.identify.clues import Clue
 from gpupick.identify.thresholds import capability_of, vram_readings
-from gpupick.model import GpuModel, Gres, MigProfile, Node
+from gpupick.identify.verdict import Device, conclude
+from gpupick.model import Gres, Node
 from gpupick.model.units import number
 from gpupick.slurm.gres import format_gres
 
 _MOST_WHOLE_CARDS = 16  # in one node; more than that are slices
-
-
-@dataclass(frozen=True)
-class Device:
-    kind: str
-    cards: tuple[GpuModel, ...]
-    vendor: str | None
-    vram_gb: float | None
-    share: float | None
-    mig_profile: str | None
-    nvlink: bool
-    grace: bool
-    evidence: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -65,7 +53,8 @@ class Identification:
         self._by_mig()
         self._by_size()
         self._by_details()
-        return self._conclusion()
+        nvlink = self.kind == "whole" and self._has_nvlink()
+        return conclude(self.found, self.kind, self.profile, self.stated_gb, self.vendor, nvlink)
 
     @staticmethod
     def _names_in(clues: Sequence[Clue]) -> set[frozenset[str]]:
@@ -98,14 +87,7 @@ class Identification:
             found.by_brand(source, brand)
         if clue.capability:
             found.by_capability(source, clue.capability)
-        self._by_driver_name(source)
-
-    def _by_driver_name(self, source: str) -> None:
-        """Slurm lets a type be any part of the driver's name, so every name that holds it stays."""
-        name = squash(self.gres.type)
-        holders = [card for card in self.found.cards if name in squash(card.driver_name or "")]
-        if self.found.named and any(name == squash(card.driver_name or "") for card in holders):
-            self.found.narrow(source, "the driver's name for this variant", holders.__contains__)
+        found.by_driver_name(source, self.gres.type)
 
     def _by_names(self, kind: str, clues: Sequence[Clue]) -> None:
         found = self.found
@@ -166,7 +148,7 @@ class Identification:
         # A slice's profile also tells the size of the whole cards beside it.
         for clue in (self.type, *self.others, *self.around.features):
             if clue.profile and (clue is self.type or self._same_model(clue)):
-                self._by_profile(clue, clue.profile)
+                self.found.by_profile(clue.text, clue.profile)
 
     def _why_sliced(self) -> str:
         if self.type.mig:
@@ -177,7 +159,7 @@ class Identification:
             return ""
         if marked := [clue for clue in self.around.features if clue.mig]:
             profiles = [clue.profile for clue in marked if clue.profile]
-            self.profile = min(profiles, key=lambda profile: profile[1]) if profiles else None
+            self.profile = min(profiles, key=lambda profile: profile.gb) if profiles else None
             return _source("feature", marked)
         marked = [clue for clue in self.around.partitions if clue.mig]
         if marked and (not self.gres.type or len(marked) == len(self.around.node.partitions)):
@@ -190,11 +172,6 @@ class Identification:
     def _same_model(self, clue: Clue) -> bool:
         mine = {card.model for card in self.found.cards}
         return self.found.named and len(mine) == 1 and mine >= set(named_models([clue]))
-
-    def _by_profile(self, clue: Clue, profile: tuple[int, float, int]) -> None:
-        if any(_matching(card, profile) for card in self.found.cards):
-            meaning = f"a card with the profile {_profile_name(profile)}"
-            self.found.narrow(clue.text, meaning, lambda card: bool(_matching(card, profile)))
 
     def _by_size(self) -> None:
         if self.type.size_gb:
@@ -245,10 +222,10 @@ class Identification:
 
     def _take_size(self, source: str, readings: list[float], from_type: bool = False) -> None:
         found, size = self.found, min(readings)
-        if self.kind == "mig" and self.profile and any(labels(size, self.profile[1]) for size in readings):
+        if self.kind == "mig" and self.profile and any(labels(size, self.profile.gb) for size in readings):
             return  # the slice's size, not the card's
         if not found.placed:
-            self.stated_gb = self.stated_gb or self._nominal(readings)
+            self.stated_gb = self.stated_gb or found.nominal(readings)
             found.note(source, f"{number(self.stated_gb)} GB")
         elif self.kind == "mig" and not self.profile and found.has_slice_of(size) and not found.has_size(size):
             self.stated_gb = self.stated_gb or size
@@ -273,17 +250,10 @@ class Identification:
             found.note(source, f"{number(size)} GB, which is a share of this card")
         elif not found.named and not self.stated_gb:
             found.note(source, f"{number(size)} GB, which no such card in the catalog has")
-            self.stated_gb, self.vendor = self._nominal([size]), self.vendor or found.cards[0].vendor
+            self.stated_gb, self.vendor = found.nominal([size]), self.vendor or found.cards[0].vendor
             found.placed = False
         else:
             found.by_size(source, [size])
-
-    def _nominal(self, readings: list[float]) -> float:
-        """The card size that a label stands for: the least, if it can stand for several."""
-        sizes = {card.vram_gb for card in self.catalog.cards}
-        exact = [reading for reading in readings if reading in sizes]
-        near = [size for size in sizes for reading in readings if labels(reading, size)]
-        return min(exact or near or readings)
 
     def _by_details(self) -> None:
         found = self.found
@@ -312,45 +282,4 @@ class Identification:
         if stated and (self.alone or self.type.nvlink):
             source = _source("feature", stated)
             return self.found.narrow(source, "NVLink", lambda card: card.nvlink != "none") or not self.found.placed
-        cards = self.found.settled()
-        return bool(cards) and all(card.nvlink == "sxm" for card in cards)
-
-    def _conclusion(self) -> Device:
-        nvlink = self.kind == "whole" and self._has_nvlink()
-        cards = self.found.settled()
-        vendors = {card.vendor for card in cards}
-        vram_gb, share = self._unit(cards)
-        return Device(
-            kind=self.kind,
-            cards=cards,
-            vendor=vendors.pop() if len(vendors) == 1 else self.vendor or ("nvidia" if self.kind == "mig" else None),
-            vram_gb=vram_gb,
-            share=share,
-            mig_profile=_profile_name(self.profile) if self.kind == "mig" and self.profile else None,
-            nvlink=nvlink,
-            grace=bool(cards) and all(card.host_arch == "aarch64" for card in cards),
-            evidence=tuple(dict.fromkeys(self.found.evidence)),
-        )
-
-    def _unit(self, cards: tuple[GpuModel, ...]) -> tuple[float | None, float | None]:
-        """The least memory and the least share of a card's compute that one unit has."""
-        if self.kind == "whole":
-            return min((card.vram_gb for card in cards), default=self.stated_gb), 1.0
-        if self.kind == "shared":
-            return self.stated_gb, None
-        if self.profile:
-            totals = [p.total_slices for card in cards for p in _matching(card, self.profile) if p.total_slices]
-            return self.profile[1], self.profile[2] / max(totals, default=7)
-        profiles = [profile for card in cards for profile in card.mig_profiles]
-        profiles = [p for p in profiles if self.stated_gb and labels(self.stated_gb, p.memory_gb)] or profiles
-        least_gb = min((profile.memory_gb for profile in profiles), default=self.stated_gb)
-        return least_gb, min((p.compute_slices / p.total_slices for p in profiles if p.total_slices), default=None)
-
-
-def _matching(card: GpuModel, profile: tuple[int, float, int]) -> list[MigProfile]:
-    return [p for p in card.mig_profiles if p.compute_slices == profile[0] and labels(profile[1], p.memory_gb)]
-
-
-def _profile_name(profile: tuple[int, float, int]) -> str:
-    slices, gb, used = profile
-    return f"{f'{used}c.' if used != slices else ''}{slices}g.{number(gb)}gb"
+        return False

@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import repeat
 
 from gpupick.catalog import Catalog
+from gpupick.identify.accelerator import identify_accelerator
 from gpupick.identify.candidates import named_models
 from gpupick.identify.clues import Clue, read_clue
-from gpupick.identify.device import Device, Identification, Surroundings
+from gpupick.identify.device import Identification, Surroundings
+from gpupick.identify.verdict import Device
 from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool
 from gpupick.slurm.gres import SHARING
 
@@ -18,21 +21,31 @@ from gpupick.slurm.gres import SHARING
 def identify(cluster: Cluster, catalog: Catalog) -> Inventory:
     members: dict[tuple[object, ...], list[Node]] = defaultdict(list)
     for node in cluster.nodes:
-        if any(gres.name == "gpu" for gres in node.gres):
+        if node.accelerators or any(gres.name == "gpu" for gres in node.gres):
             members[_likeness(node)].append(node)
-    reader = _Reader(catalog, [nodes[0] for nodes in members.values()], cluster.login_arch)
+    samples = [nodes[0] for nodes in members.values()]
+    reader = _Reader(catalog, samples if cluster.scheduler == "slurm" else [], cluster.login_arch)
     alike: dict[tuple[object, ...], list[Pool]] = defaultdict(list)
     for nodes in members.values():
         for pool in reader.pools(nodes):
             key = (pool.gres_name, pool.resource, pool.count, pool.kind, pool.cards, pool.vram_gb, pool.share)
-            alike[(*key, pool.vendor, pool.mig_profile, pool.cpu_arch, pool.nvlink)].append(pool)
+            alike[(*key, pool.vendor, pool.mig_profile, pool.cpu_arch, pool.nvlink, pool.accelerator)].append(pool)
     pools = sorted(map(_merged, alike.values()), key=_best_first)
     return Inventory(cluster, tuple(pools), reader.topics)
 
 
 def _likeness(node: Node) -> tuple[object, ...]:
-    shape = (node.cpu_arch, node.cpus, node.threads_per_core, node.memory_mb, node.up)
-    return (node.gres, node.features, node.inactive_features, node.partitions, *shape)
+    shape = (
+        node.cpu_arch,
+        node.cpus,
+        node.threads_per_core,
+        node.memory_mb,
+        node.up,
+        node.closed,
+        node.taints,
+        node.reserved_by,
+    )
+    return (node.gres, node.accelerators, node.features, node.inactive_features, node.partitions, *shape)
 
 
 def _merged(pools: list[Pool]) -> Pool:
@@ -53,6 +66,7 @@ class _Reader:
     def __init__(self, catalog: Catalog, nodes: list[Node], login_arch: str) -> None:
         self.catalog, self.login_arch = catalog, login_arch
         self.clue = cache(lambda text, names_a_gpu=False: read_clue(text, catalog, names_a_gpu))
+        self.accelerator = cache(lambda accelerator: identify_accelerator(accelerator, catalog))
         features = {feature for node in nodes for feature in node.features}
         self.topics = {feature: topic for feature in sorted(features) if (topic := self.clue(feature).topic)}
         self.misleading = self._misleading_partitions(nodes)
@@ -60,10 +74,13 @@ class _Reader:
 
     def pools(self, nodes: list[Node]) -> Iterator[Pool]:
         node = nodes[0]
-        group, devices = NodeGroup(node, tuple(node.name for node in nodes)), self._devices(node)
-        for index, gres in enumerate(node.gres):
-            counts = [node.gres_free[index] for node in nodes if node.gres_free is not None]
-            free = sum(counts) if len(counts) == len(nodes) else None
+        group, counted = NodeGroup(node, tuple(node.name for node in nodes)), [node.gres_free for node in nodes]
+        frees = repeat(None) if None in counted else map(sum, zip(*filter(None, counted)))
+        for accelerator, free in zip(node.accelerators, frees):
+            gres, device = Gres("gpu", accelerator.resource, accelerator.count), self.accelerator(accelerator)
+            yield replace(self._pool(group, gres, device, free), accelerator=accelerator)
+        devices = self._devices(node) if node.gres else {}
+        for gres, free in zip(node.gres, frees):
             if gres.name == "gpu":
                 yield self._pool(group, gres, devices[gres.type], free)
             elif gres.name in SHARING:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
+from typing import Optional
 
+from gpupick.match.hardware import units_needed
 from gpupick.model import Inventory, Job, Need, Node, NodeGroup, Partition, Pool
 from gpupick.model.clock import to_minutes
 from gpupick.model.units import MB_PER_GB, duration, gigabytes, plural
 
+Cap = tuple[Optional[int], str]  # an amount, and the name of the limit that sets it
 # Stands in where saved output names no partition.
 NO_PARTITION = Partition("", described=False)
 
@@ -23,21 +27,44 @@ def open_partitions(inventory: Inventory, need: Need, job: Job) -> dict[str, Par
 
 
 def node_obstacle(node: Node, partition: Partition, need: Need) -> str:
-    if not node.up:
-        return "down"
-    cpus = min(filter(None, (node.cpus, partition.max_cpus_per_node)), default=None)
-    if need.cpus and cpus and need.cpus > cpus:
-        return f"only {plural(cpus, 'CPU')} in a node"
-    most_mb = most_memory_mb(node, partition)
-    if need.host_mem_gb and most_mb is not None and need.host_mem_gb * MB_PER_GB > most_mb:
-        return f"only {gigabytes(most_mb)} of RAM"
+    if node.closed or not node.up:
+        return node.closed or "down"
+    cpus, by = most_cpus(node, partition, need)
+    if cpus is not None and (need.cpus or 1) > cpus:
+        return f"{by} allows {plural(cpus, 'CPU')}" if by else f"only {plural(cpus, 'CPU')} in a node"
+    megabytes, by = most_memory_mb(node, partition, need)
+    if megabytes is not None and (need.host_mem_gb or 1 / MB_PER_GB) * MB_PER_GB > megabytes:
+        return f"{by} allows {gigabytes(megabytes)} of RAM" if by else f"only {gigabytes(megabytes)} of RAM"
     return ""
 
 
-def most_memory_mb(node: Node, partition: Partition) -> int | None:
-    cpus = min(filter(None, (node.cpus, partition.max_cpus_per_node)), default=0)
-    caps = (node.memory_mb, partition.max_mb_per_node, (partition.max_mb_per_cpu or 0) * cpus)
-    return min(filter(None, caps), default=None)
+def most_cpus(node: Node, partition: Partition, need: Need) -> Cap:
+    return _tightest([(node.cpus, ""), (partition.max_cpus_per_node, partition.name), *_caps(partition, {"cpu"}, need)])
+
+
+def most_memory_mb(node: Node, partition: Partition, need: Need) -> Cap:
+    cpus, per_cpu = most_cpus(node, partition, need)[0], partition.max_mb_per_cpu
+    own = [(partition.max_mb_per_node, partition.name), (cpus * per_cpu if cpus and per_cpu else None, partition.name)]
+    return _tightest([(node.memory_mb or None, ""), *own, *_caps(partition, {"mem"}, need)])
+
+
+def gpu_limit_obstacle(pool: Pool, partition: Partition, need: Need) -> str:
+    names = {pool.resource} if pool.accelerator else {pool.gres_name, f"{pool.gres_name}:{pool.resource}"}
+    most, by = _tightest(_caps(partition, names, need))
+    if most is None or units_needed(pool, need) <= most:
+        return ""
+    return f"{by} allows {most or 'none'}" + " per node" * (most > 0 and need.node_count > 1)
+
+
+def _caps(partition: Partition, resources: set[str], need: Need) -> list[Cap]:
+    """What each limit leaves to one node of the job."""
+    factors = {"job": 1 / need.node_count, "node": 1, "gpu": need.gpu_count}
+    limits = (limit for limit in partition.limits if limit.resource in resources)
+    return [(math.floor(limit.amount * factors[limit.per] + 1e-9), limit.name) for limit in limits]
+
+
+def _tightest(caps: list[Cap]) -> Cap:
+    return min((cap for cap in caps if cap[0] is not None), key=lambda cap: cap[0] or 0, default=(None, ""))
 
 
 def pool_obstacle(pool: Pool, inventory: Inventory, partitions: Mapping[str, Partition], need: Need, job: Job) -> str:
@@ -47,9 +74,10 @@ def pool_obstacle(pool: Pool, inventory: Inventory, partitions: Mapping[str, Par
     if not groups:
         return "not the node named"
     reasons = []
-    for group in sorted(groups, key=lambda group: not group.node.up):
+    for group in sorted(groups, key=lambda group: bool(group.node.closed) or not group.node.up):
         names = partitions_of(group, partitions)
-        obstacles = [node_obstacle(group.node, partitions[name], need) for name in names]
+        own = (partitions[name] for name in names)
+        obstacles = [node_obstacle(group.node, p, need) or gpu_limit_obstacle(pool, p, need) for p in own]
         if not all(obstacles):
             return ""
         reasons += obstacles or [_why_unreachable(group.node, inventory, need, job)]

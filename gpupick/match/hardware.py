@@ -8,6 +8,8 @@ from gpupick.model import Need, Pool
 from gpupick.model.units import number
 from gpupick.need import card_shortfall
 
+DEFAULT_SHARE = 0.25  # of a card, where a need says only `shared`
+
 
 def pool_shortfall(pool: Pool, need: Need) -> str:
     checks = (_identity, _kind, _vram, _compute, _nvlink)
@@ -22,11 +24,14 @@ def units_needed(pool: Pool, need: Need) -> int:
     by_memory = (need.min_vram_gb or 0) / (pool.vram_gb or math.inf)
     units = max(1, math.ceil(round(max(by_share, by_memory), 2)))
     if not (need.fraction or need.min_vram_gb):  # one MPS unit is 1% of a card, which nobody means
-        return max(units, math.floor(_DEFAULT_SHARE / (pool.share or 1)))
+        return max(units, math.floor(DEFAULT_SHARE / (pool.share or 1)))
     return units + (need.vram_strict and units == round(by_memory, 2))
 
 
-_DEFAULT_SHARE = 0.25
+def carved_share(pool: Pool, need: Need) -> float:
+    """The part of a card's memory to ask for, where a job may name any."""
+    by_memory = (need.min_vram_gb or 0) / (pool.vram_gb or math.inf) + 0.001 * need.vram_strict
+    return min(1, max(need.fraction or 0, by_memory) or DEFAULT_SHARE)
 
 
 def _divisible(pool: Pool) -> bool:
@@ -35,12 +40,10 @@ def _divisible(pool: Pool) -> bool:
 
 def _identity(pool: Pool, need: Need) -> str:
     if not pool.cards:
-        of_the_card = (need.models, need.not_models, need.architectures, need.not_architectures, need.form_factor)
-        abilities = (need.fp64_floor, need.min_compute_capability, need.bf16, need.fp8, need.cuda, need.no_gaming_cards)
         of_the_vendor = need.vendor not in (None, pool.vendor) or (
             need.not_vendors and pool.vendor in (None, *need.not_vendors)
         )
-        return "unknown card" if any(of_the_card) or any(abilities) or of_the_vendor else ""
+        return "unknown card" if need.depends_on_the_model or of_the_vendor else ""
     reasons = [card_shortfall(card, need) for card in pool.cards]
     if all(reasons) or not any(reasons):
         return reasons[-1]
@@ -74,7 +77,7 @@ def _vram(pool: Pool, need: Need) -> str:
 def _compute(pool: Pool, need: Need) -> str:
     if pool.kind == "mig" and need.fp64_floor and (pool.fp64_tflops or 0) < need.fp64_floor:
         return f"FP64 only {pool.fp64_tflops or 0:.1f} TFLOPS"
-    if need.fraction and pool.kind != "whole" and not _divisible(pool):
+    if need.fraction and pool.kind != "whole" and not (_divisible(pool) or pool.carved):
         if pool.share is None:
             return "share unknown"
         if round(pool.share, 4) < need.fraction:

@@ -1,15 +1,17 @@
 """The values that every layer shares. Frozen, with units in their names and None for "unknown"."""
 
 from gpupick.model.cards import FP64_HEAVY_TFLOPS, Architecture, GpuModel, MigProfile
-from gpupick.model.cluster import Cluster, Gres, Node, Partition
+from gpupick.model.cluster import Accelerator, Cluster, Gres, Limit, Node, Partition, Taint
 from gpupick.model.errors import ClusterError, GpupickError, NeedError, NoClusterError, UsageError
 from gpupick.model.need import Job, Need
 from gpupick.model.pool import Fit, Inventory, NodeGroup, Pool
-from gpupick.model.request import Finding, Request
+from gpupick.model.request import Claim, Finding, Request, Requirement
 
 __all__ = [
     "FP64_HEAVY_TFLOPS",
+    "Accelerator",
     "Architecture",
+    "Claim",
     "Cluster",
     "ClusterError",
     "Finding",
@@ -19,6 +21,7 @@ __all__ = [
     "Gres",
     "Inventory",
     "Job",
+    "Limit",
     "MigProfile",
     "Need",
     "NeedError",
@@ -28,5 +31,7 @@ __all__ = [
     "Partition",
     "Pool",
     "Request",
+    "Requirement",
+    "Taint",
     "UsageError",
 ]

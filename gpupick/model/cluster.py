@@ -14,11 +14,43 @@ class Gres:
 
 
 @dataclass(frozen=True)
+class Accelerator:
+    """The devices of one Kubernetes node under one resource name or device class."""
+
+    resource: str
+    count: int
+    mode: str = "whole"  # or "mig", "time-slicing", "mps", "hami", "share" or "smlu"
+    vendor: str | None = None
+    names: tuple[str, ...] = ()  # `key=value` of whatever describes the card, the most trusted first
+    memory_mib: int | None = None  # of a slice, or else of a card
+    units_per_card: int | None = None  # replicas, shares or sMLU vmemory
+    companions: tuple[str, ...] = ()  # resources that must be asked for with it
+    driver: str = ""  # for dynamic resource allocation, where `names` are the device's attributes
+
+
+@dataclass(frozen=True)
+class Taint:
+    key: str
+    value: str = ""  # "" stands for any
+    effect: str = "NoSchedule"
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A cap from a quota, a QOS, an association or a site profile."""
+
+    resource: str  # "cpu", "mem" (in MB), "node", "gpu", "gpu:TYPE" or a Kubernetes resource
+    amount: int
+    per: str  # "job", "node" or "gpu"
+    name: str  # what a user would look it up by
+
+
+@dataclass(frozen=True)
 class Node:
     name: str
     gres: tuple[Gres, ...] = ()
-    gres_free: tuple[int, ...] | None = None  # one figure for each entry of `gres`
-    features: tuple[str, ...] = ()
+    gres_free: tuple[int, ...] | None = None  # one figure for each entry of `gres`, or of `accelerators`
+    features: tuple[str, ...] = ()  # on Kubernetes, labels as `key=value`
     inactive_features: tuple[str, ...] = ()  # those of `features` that only a reboot would bring
     partitions: tuple[str, ...] = ()
     cpu_arch: str | None = None
@@ -26,11 +58,15 @@ class Node:
     threads_per_core: int = 1
     memory_mb: int | None = None
     up: bool = True
+    closed: str = ""  # why it is not for this user
+    accelerators: tuple[Accelerator, ...] = ()
+    taints: tuple[Taint, ...] = ()  # those that any GPU job may tolerate
+    reserved_by: tuple[str, ...] = ()  # the keys of its other taints
 
 
 @dataclass(frozen=True)
 class Partition:
-    """A limit of None is no limit, or an unknown one if `described` is false."""
+    """A Slurm partition or a Kubernetes namespace. A limit of None is none, or unknown if `described` is false."""
 
     name: str
     described: bool = True
@@ -48,6 +84,9 @@ class Partition:
     default_mb_per_node: int | None = None
     max_mb_per_cpu: int | None = None
     max_mb_per_node: int | None = None
+    min_mb_per_node: int | None = None
+    min_cpus_per_node: int | None = None
+    limits: tuple[Limit, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,8 +94,10 @@ class Cluster:
     nodes: tuple[Node, ...]
     partitions: tuple[Partition, ...] = ()
     name: str | None = None
-    scheduler: str = "slurm"
+    scheduler: str = "slurm"  # or "kubernetes"
     version: str | None = None
     login_arch: str = "x86_64"
-    origin: str = "live"  # or "file" or "demo"
+    origin: str = "live"  # or "file", "demo" or "offline"
     read_at: float | None = None  # seconds since the epoch
+    runtime_classes: tuple[str, ...] | None = None
+    unread: tuple[str, ...] = ()  # what the scheduler would not show

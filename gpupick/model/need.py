@@ -57,6 +57,13 @@ class Need:
     def takes_part_of_a_gpu(self) -> bool:
         return bool(self.mig or self.shared or self.fraction)
 
+    @property
+    def depends_on_the_model(self) -> bool:
+        """Whether a card's size and vendor are too little to decide a fit."""
+        names = (self.models, self.not_models, self.architectures, self.not_architectures, self.form_factor)
+        abilities = (self.fp64_floor, self.min_compute_capability, self.bf16, self.fp8, self.cuda, self.no_gaming_cards)
+        return any(names) or any(abilities)
+
     def vram_met_by(self, vram_gb: float) -> bool:
         floor = self.min_vram_gb or 0
         return vram_gb > floor if self.vram_strict else vram_gb >= floor
@@ -71,3 +78,7 @@ class Job:
     partitions: tuple[str, ...] = ()
     account: str | None = None
     qos: str | None = None
+    image: str | None = None
+    namespace: str | None = None
+    queue: str | None = None
+    runtime_class: str | None = None

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from gpupick.model.cards import GpuModel
-from gpupick.model.cluster import Cluster, Node, Partition
+from gpupick.model.cluster import Accelerator, Cluster, Node, Partition
 from gpupick.model.units import number
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class Pool:
     """GPUs that are alike, the cards they could be (none if unknown) and the evidence for that."""
 
     groups: tuple[NodeGroup, ...]
-    resource: str  # the GRES type, "" if untyped
+    resource: str  # the GRES type ("" if untyped), or the Kubernetes resource or device class
     count: int  # units per node
     kind: str  # "whole", "mig" or "shared"
     cards: tuple[GpuModel, ...]
@@ -45,6 +45,18 @@ class Pool:
     mig_profile: str | None = None
     nvlink: bool = False
     free: int | None = None
+    accelerator: Accelerator | None = None  # on Kubernetes
+
+    @property
+    def sharing(self) -> str:
+        """How a pool of the kind "shared" is shared: "shard", "mps", "time-slicing", "hami" and so on."""
+        mode = self.accelerator.mode if self.accelerator else self.gres_name
+        return "shared" if mode in ("gpu", "whole") else mode
+
+    @property
+    def carved(self) -> bool:
+        """A job names its own share of a card's memory and cores."""
+        return self.sharing in ("hami", "smlu")
 
     @cached_property
     def nodes(self) -> tuple[str, ...]:
@@ -86,11 +98,11 @@ class Pool:
         elif self.cards:
             card = f"{(self.architecture or self.resource or 'unknown').capitalize()}?"
         else:
-            card = f"{self.resource or 'unknown'}?"
+            card = f"{self.resource.rpartition('/')[2] or 'unknown'}?"
         if self.kind == "mig":
             return f"{card} {self.mig_profile or 'MIG'}"
         if self.kind == "shared":
-            return f"{card} {'shared' if self.gres_name == 'gpu' else self.gres_name}"
+            return f"{card} {self.sharing}"
         return card
 
     @property

@@ -4,18 +4,38 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from gpupick.model.cluster import Gres
+from gpupick.model.cluster import Gres, Taint
 from gpupick.model.need import Job, Need
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """One expression of a node affinity. The key `metadata.name` is the node's name."""
+
+    key: str
+    operator: str
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Devices by dynamic resource allocation: of this class, and with one of these values of each attribute."""
+
+    device_class: str
+    count: int
+    driver: str
+    attributes: tuple[Requirement, ...] = ()
+    min_memory_mib: int | None = None
+
+
+@dataclass(frozen=True)
 class Request:
-    """One request; sbatch, srun and salloc are renderings of it. Amounts are per node."""
+    """One request; sbatch, srun, salloc, Pod and Job are renderings of it. Amounts are per node."""
 
     need: Need
     job: Job
     gres: tuple[Gres, ...]  # the GPUs first, then thresholds such as a VRAM GRES
-    minutes: int
+    minutes: int  # 0 for no limit
     nodes: int = 1
     partitions: tuple[str, ...] = ()
     constraint: str = ""
@@ -25,6 +45,10 @@ class Request:
     mem_mb: int | None = None
     mem_per_gpu: bool = False  # mem_mb has to be spelled --mem-per-gpu
     vendor: str | None = None
+    affinity: tuple[tuple[Requirement, ...], ...] = ()  # a node must meet all of one of these
+    tolerations: tuple[Taint, ...] = ()
+    claim: Claim | None = None
+    unchecked: bool = False  # made from the catalog alone
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gpupick.match import match
 from gpupick.model import Inventory, Job, Need
+from gpupick.plan.kube import plan_kube
 from gpupick.plan.outcome import Plan
 from gpupick.plan.slurm import plan_slurm
 
@@ -11,4 +12,5 @@ __all__ = ["Plan", "plan"]
 
 
 def plan(inventory: Inventory, need: Need, job: Job) -> Plan:
-    return plan_slurm(inventory, need, job, match(inventory, need, job))
+    planner = plan_slurm if inventory.cluster.scheduler == "slurm" else plan_kube
+    return planner(inventory, need, job, match(inventory, need, job))

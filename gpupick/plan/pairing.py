@@ -6,12 +6,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpupick.match.access import most_memory_mb
+from gpupick.match.access import most_cpus, most_memory_mb
+from gpupick.match.hardware import carved_share
 from gpupick.model import Need, Node, Partition, Pool
 from gpupick.model.units import MB_PER_GB
 from gpupick.plan.outcome import Pairing
 
 _UNKNOWN_CARD_GB = 16
+_CPUS_PER_GPU = 4
 _LEAST_USEFUL_MB = 100  # RealMemory is 1 where a site does not schedule memory
 
 
@@ -29,19 +31,20 @@ def pair(need: Need, units: int, landings: Sequence[Landing]) -> Pairing:
     vram_mb = math.ceil(_vram_gb(need, units, landings) * MB_PER_GB)
     share_mb = _least([_share(landing, units, landing.node.memory_mb) for landing in landings])
     share_cpus = _least([_share(landing, units, landing.node.cpus) for landing in landings])
-    cpus = need.cpus or _instead_of_default_cpus(need, landings, share_cpus)
+    cap_cpus = _least([most_cpus(landing.node, landing.partition, need)[0] for landing in landings])
+    cpus = need.cpus or _unstated_cpus(need, landings, _least([share_cpus, cap_cpus]), cap_cpus)
     defaults = [_default_mb(landing, need, cpus) for landing in landings]
     default_mb = max(filter(None, defaults), default=None)
     if need.host_mem_gb:
         mem_mb: int | None = math.ceil(need.host_mem_gb * MB_PER_GB)
     else:
-        cap_mb = _least([share_mb, *(most_memory_mb(landing.node, landing.partition) for landing in landings)])
+        cap_mb = _least([share_mb, *(most_memory_mb(landing.node, landing.partition, need)[0] for landing in landings)])
         mem_mb = _estimate(vram_mb, default_mb, cap_mb)
+    mem_mb = mem_mb and max(mem_mb, landings[0].partition.min_mb_per_node or 0)
     # Slurm would raise the CPU count itself, but may then refuse the job or pick the wrong partition's figure.
-    if mem_mb and (per_cpu := _least([landing.partition.max_mb_per_cpu for landing in landings])):
-        most_cpus = _least([landing.node.cpus for landing in landings]) or math.inf
-        if (cpus or 1) < math.ceil(mem_mb / per_cpu) <= most_cpus:
-            cpus = math.ceil(mem_mb / per_cpu)
+    per_cpu = _least([landing.partition.max_mb_per_cpu for landing in landings])
+    if mem_mb and per_cpu and (cpus or 1) < math.ceil(mem_mb / per_cpu) <= (cap_cpus or math.inf):
+        cpus = math.ceil(mem_mb / per_cpu)
     # A job waits for DefMemPerGPU to be free even when --mem is less; only --mem-per-gpu overrides it.
     per_gpu = any(
         (partition.default_mb_per_gpu or 0) * need.gpu_count > (mem_mb or math.inf) and pool.gres_name == "gpu"
@@ -57,7 +60,13 @@ def _least(values: Sequence[int | None]) -> int | None:
 def _vram_gb(need: Need, units: int, landings: Sequence[Landing]) -> float:
     if need.min_vram_gb:
         return need.min_vram_gb * need.gpu_count
-    return min((landing.pool.vram_gb for landing in landings if landing.pool.vram_gb), default=_UNKNOWN_CARD_GB) * units
+    pools = (landing.pool for landing in landings)
+    sizes = (pool.vram_gb * _portion(pool, need) for pool in pools if pool.vram_gb)
+    return min(sizes, default=_UNKNOWN_CARD_GB) * units
+
+
+def _portion(pool: Pool, need: Need) -> float:
+    return carved_share(pool, need) if pool.carved else 1
 
 
 def _share(landing: Landing, units: int, total: int | None) -> int | None:
@@ -67,14 +76,18 @@ def _share(landing: Landing, units: int, total: int | None) -> int | None:
     rivals = [pool for pool in landing.neighbours if pool.gres_name == landing.pool.gres_name]
     by_count = 1 / sum(pool.count for pool in rivals)
     by_size = (landing.pool.share or 1) / sum(pool.count * (pool.share or 1) for pool in rivals)
+    if landing.pool.sharing == "hami" and landing.pool.accelerator:  # counted in slots, any of which may fill a card
+        by_size *= landing.pool.accelerator.units_per_card or 1
     return math.floor(total * min(1, units * max(by_count, by_size)) + 1e-6)
 
 
-def _instead_of_default_cpus(need: Need, landings: Sequence[Landing], share_cpus: int | None) -> int | None:
-    """A count, where DefCpuPerGPU would ask for more than some node has."""
+def _unstated_cpus(need: Need, landings: Sequence[Landing], share_cpus: int | None, cap: int | None) -> int | None:
+    """Slurm has its own default, which serves unless DefCpuPerGPU would ask for too many. Kubernetes has none."""
+    if landings[0].pool.accelerator:
+        wanted = min(_CPUS_PER_GPU * need.gpu_count, math.inf if share_cpus is None else share_cpus)
+        return int(max(1, wanted, landings[0].partition.min_cpus_per_node or 0))
     too_many = any(
-        (landing.partition.default_cpus_per_gpu or 0) * need.gpu_count > (landing.node.cpus or math.inf)
-        for landing in landings
+        (landing.partition.default_cpus_per_gpu or 0) * need.gpu_count > (cap or math.inf) for landing in landings
     )
     return max(1, share_cpus or 1) if too_many else None
 

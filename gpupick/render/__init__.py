@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpupick.model import Request
-from gpupick.render import slurm
+from gpupick.render import manifest, slurm
 
-__all__ = ["FORMS", "render"]
+__all__ = ["FORMS", "KUBE_FORMS", "render"]
 
 FORMS: dict[str, Callable[[Request], str]] = {
     "header": slurm.header,
     "sbatch": slurm.script,
     "srun": slurm.srun,
     "salloc": slurm.salloc,
+    "pod": manifest.pod,
+    "job": manifest.job,
 }
+KUBE_FORMS = ("pod", "job")
 
 
 def render(request: Request, form: str = "sbatch") -> str:

@@ -15,7 +15,7 @@ from gpupick.slurm.directives import format_directive
 from gpupick.slurm.gres import format_gres
 
 NEED_COMMENT = "# gpupick: "
-_SHOW_THE_GPU = {"nvidia": "nvidia-smi", "amd": "rocm-smi", "intel": "xpu-smi discovery", "cambricon": "cnmon"}
+SHOW_THE_GPU = {"nvidia": "nvidia-smi", "amd": "rocm-smi", "intel": "xpu-smi discovery", "cambricon": "cnmon"}
 
 
 def options(request: Request) -> dict[str, str]:
@@ -90,7 +90,7 @@ def _body(request: Request) -> Iterator[str]:
     command = request.job.command
     if not command:
         yield "# Put your own commands in place of this one."
-    placeholder = _SHOW_THE_GPU.get(request.vendor or "", "hostname")
+    placeholder = SHOW_THE_GPU.get(request.vendor or "", "hostname")
     if request.nodes > 1:
         yield f"{_srun_step(request)} {_program(request) or placeholder}"
     else:

@@ -89,14 +89,15 @@ def rows(plan: Plan) -> list[Row]:
 
 def _why_unreached(pools: Iterable[Pool], plan: Plan) -> str:
     own = list(dict.fromkeys(name for pool in pools for name in pool.partitions))
-    if plan.request and own and set(own).isdisjoint(plan.request.partitions) and plan.request.nodes == 1:
+    named = plan.request.partitions if plan.request and plan.request.nodes == 1 else ()
+    if named and own and set(own).isdisjoint(named) and not plan.need.takes_part_of_a_gpu:
         return f"only in {listing(own, most=2)}"
     return "not in this request"
 
 
 def cluster_title(cluster: Cluster) -> str:
     scheduler = " ".join(filter(None, (cluster.scheduler.capitalize(), cluster.version)))
-    origin = {"live": "", "file": ", saved", "demo": ", made up"}[cluster.origin]
+    origin = {"live": "", "file": ", saved", "demo": ", made up", "offline": ", offline"}[cluster.origin]
     return f"{cluster.name or 'cluster'} ({scheduler}{origin})"
 
 

@@ -1,47 +1,63 @@
-"""Where a Cluster comes from: the live scheduler, a file or the demo."""
+"""Where a Cluster comes from: the live scheduler, a file, the demo, or the catalog alone."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from gpupick import slurm
-from gpupick.files import read_text
-from gpupick.model import Cluster, UsageError
+from gpupick import kube, slurm
+from gpupick.catalog import Catalog, load_catalog
+from gpupick.model import Cluster, NoClusterError, UsageError
 from gpupick.programs import DEFAULT_TIMEOUT_S
 from gpupick.sources.demo import demo_cluster
-from gpupick.sources.snapshot import dump_snapshot, load_snapshot
+from gpupick.sources.imagined import demo_kube_cluster, offline_cluster
+from gpupick.sources.saved import read_saved
+from gpupick.sources.snapshot import dump_snapshot
 
 __all__ = ["Source", "dump_snapshot", "read_cluster"]
-
-MOST_MB = 64  # `scontrol` prints about 1 MB for 1,000 nodes
 
 
 @dataclass(frozen=True)
 class Source:
-    """The live cluster, unless a file (`-` is standard input) or the demo is named."""
+    """The live cluster, unless a file (`-` is standard input), the demo or `offline` is named."""
 
     file: str | None = None
     demo: bool = False
     timeout_s: float = DEFAULT_TIMEOUT_S
+    scheduler: str | None = None  # "slurm" or "kubernetes"; by default whichever is there
+    context: str | None = None
+    namespace: str | None = None
+    offline: bool = False
+
+    @property
+    def connection(self) -> kube.Connection:
+        return kube.Connection(self.context, self.namespace, self.timeout_s)
 
 
-def read_cluster(source: Source | None = None) -> Cluster:
+def read_cluster(source: Source | None = None, catalog: Catalog | None = None) -> Cluster:
     source = source or Source()
+    scheduler = source.scheduler or ("kubernetes" if source.context or source.namespace else None)
+    if source.offline:
+        return offline_cluster(catalog or load_catalog())
     if source.demo:
-        return demo_cluster()
-    if source.file is not None:
-        return replace(_read_file(source.file), origin="file")
-    return slurm.read_live(source.timeout_s)
+        return demo_kube_cluster() if scheduler == "kubernetes" else demo_cluster()
+    if source.file is None:
+        return _read_live(source, scheduler)
+    cluster = read_saved(source.file, source.namespace)
+    if scheduler not in (None, cluster.scheduler):
+        commands = "`sbatch`, `srun` or `salloc`, or `--offline`" if cluster.scheduler == "slurm" else "`pod` or `job`"
+        raise UsageError(f"`{source.file}` holds a {cluster.scheduler.capitalize()} cluster", f"use {commands}")
+    return replace(cluster, origin="file")
 
 
-def _read_file(path: str) -> Cluster:
-    text = read_text(path, MOST_MB)
-    if text.lstrip().startswith("{") or '"gpupick-snapshot"' in text:
-        return load_snapshot(text, path)
-    cluster = slurm.parse_scontrol(text.replace("\r\n", "\n").replace("\r", "\n"))
-    if not cluster.nodes:
-        raise UsageError(
-            f"`{path}` is neither a snapshot nor the output of `scontrol show node`",
-            "make one with `gpupick snapshot`, or with `scontrol -d show node; scontrol show partition`",
-        )
-    return cluster
+def _read_live(source: Source, scheduler: str | None) -> Cluster:
+    if scheduler == "kubernetes":
+        return kube.read_live(source.connection)
+    try:
+        return slurm.read_live(source.timeout_s)
+    except NoClusterError as no_slurm:
+        if scheduler:
+            raise
+        try:
+            return kube.read_live(source.connection)
+        except NoClusterError as no_kube:
+            raise NoClusterError(f"{no_slurm.message}; {no_kube.message}", no_slurm.fix) from None

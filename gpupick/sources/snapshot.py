@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+from typing import Any
 
-from gpupick.model import Cluster, Gres, Node, Partition, UsageError, records
+from gpupick.model import Accelerator, Cluster, Gres, Limit, Node, Partition, Taint, UsageError, records
 from gpupick.model.records import RecordError
 
 FORMAT = "gpupick-snapshot"
 VERSION = 1
+_PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit)
 
 
 def dump_snapshot(cluster: Cluster) -> str:
@@ -26,26 +28,30 @@ def dump_snapshot(cluster: Cluster) -> str:
     return json.dumps(document)[:-1] + ', "cluster": {\n' + ",\n".join(lines) + "\n}}\n"
 
 
-def load_snapshot(text: str, path: str) -> Cluster:
+def load_snapshot(document: dict[str, Any], path: str) -> Cluster:
+    if document.get("version") != VERSION:
+        found = records.brief(document.get("version"))
+        raise UsageError(f"`{path}` has snapshot version {found}; this gpupick reads {VERSION}", "upgrade gpupick")
     try:
-        document = json.loads(text)
-        if not isinstance(document, dict) or document.get("format") != FORMAT:
-            raise UsageError(f"`{path}` is JSON, but not a gpupick snapshot", "make one with `gpupick snapshot`")
-        if document.get("version") != VERSION:
-            found = records.brief(document.get("version"))
-            raise UsageError(f"`{path}` has snapshot version {found}; this gpupick reads {VERSION}", "upgrade gpupick")
-        return _consistent(records.load(Cluster, document.get("cluster"), (Node, Gres, Partition)))
-    except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise UsageError(f"broken snapshot `{path}`: {cause}", "save it again with `gpupick snapshot`") from error
+        return _consistent(records.load(Cluster, document.get("cluster"), _PARTS))
+    except RecordError as error:
+        raise UsageError(f"broken snapshot `{path}`: {error}", "save it again with `gpupick snapshot`") from error
 
 
 def _consistent(cluster: Cluster) -> Cluster:
     partitions = {partition.name for partition in cluster.partitions}
+    if cluster.scheduler not in ("slurm", "kubernetes") or (cluster.scheduler == "kubernetes" and len(partitions) != 1):
+        raise RecordError("it holds neither a Slurm cluster nor one namespace of a Kubernetes cluster")
+    if any(limit.per not in ("job", "node", "gpu") for partition in cluster.partitions for limit in partition.limits):
+        raise RecordError("a limit's `per` must be job, node or gpu")
     for node in cluster.nodes:
-        if node.gres_free is not None and len(node.gres_free) != len(node.gres):
+        if node.gres_free is not None and len(node.gres_free) != len(node.gres or node.accelerators):
             raise RecordError(f"node `{node.name}` needs one `gres_free` figure for each GRES")
-        if not (node.threads_per_core and all(gres.count for gres in node.gres)):
+        if not (
+            node.threads_per_core
+            and all(gres.count for gres in node.gres)
+            and all(one.count for one in node.accelerators)
+        ):
             raise RecordError(f"node `{node.name}` has a count of 0")
         if missing := set(node.partitions) - partitions:
             raise RecordError(f"node `{node.name}` is in partition `{min(missing)}`, which is not listed")

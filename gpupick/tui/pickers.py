@@ -66,8 +66,9 @@ class Pickers(Container):
         for index, field in enumerate(FIELDS):
             yield Picker(field, classes="more" if index >= _ALWAYS_SHOWN else "")
 
-    def show(self, draft: Draft) -> None:
+    def show(self, draft: Draft, scheduler: str) -> None:
         for picker in self.query(Picker):
+            picker.set_class(picker.field.scheduler not in (None, scheduler), "foreign")
             picker.show(picker.field.value(draft))
 
 

@@ -60,6 +60,7 @@ class PickScreen(Screen[None]):
         self.draft, self.source, self._demo_if_absent = draft, source, demo_if_absent
         self.inventory: Inventory | None = None
         self.answer: api.Answer | None = None
+        self.shown: api.Answer | None = None  # the answer, or its export when the preview is on that tab
         self._error: GpupickError | None = None  # in the need or the job; the last good answer stays
         self._read_error: GpupickError | None = None
         self._reading = self._finish_when_read = False
@@ -211,10 +212,9 @@ class PickScreen(Screen[None]):
         self.need_box.mark(self._error.span if isinstance(self._error, NeedError) else None)
         self._show_title()
         self.query_one("#status", Static).update(self._status(), layout=False)
-        self.query_one(Pickers).show(self.draft)
+        self.query_one(Pickers).show(self.draft, self.inventory.cluster.scheduler if self.inventory else "slurm")
         if self.answer and not self._error:
             self.table.show(rows(self.answer.plan))
-            self.findings.show(self.answer.findings)
         self._show_preview()
 
     def _show_title(self) -> None:
@@ -245,15 +245,23 @@ class PickScreen(Screen[None]):
 
     @on(Preview.Switched)
     def _show_preview(self) -> None:
-        if self.answer and self.preview.forms != self.answer.forms:
-            self.preview.forms, self.preview.form = self.answer.forms, self.answer.usual_form
-        self.preview.show(self._preview_text())
-        line = self.draft.command_line(self.preview.form, self.source)
+        answer, preview, source = self.answer, self.preview, self.source
+        if answer:
+            exported = "pod" if answer.need.node_count == 1 else "job"
+            preview.forms = (*answer.forms, exported) if answer.on_slurm else answer.forms
+            preview.form = preview.form if preview.form in preview.forms else answer.usual_form
+            self.shown = answer if preview.form in answer.forms else api.export(answer, self.draft.catalog)
+            source = source if self.shown is answer else Source(offline=True)
+            self.findings.show(self.shown.findings)
+        preview.show(self._preview_text())
+        line = replace(self.draft, job=self.shown.plan.job if self.shown else self.draft.job).command_line(
+            preview.form, source
+        )
         self.query_one("#command", Static).update(Content(printable(f"$ {line}")), layout=False)
 
     def _preview_text(self) -> Content:
-        if self.answer and self.answer.request:
-            return highlighted(self.answer.text(self.preview.form) or "")
+        if self.shown and self.shown.request:
+            return highlighted(self.shown.text(self.preview.form) or "")
         if self.answer and self.answer.fits:
             return prose(
                 "Nothing fits. The table says why.\n\nPress `^f` for the first of the nearest needs, or choose one."
@@ -277,11 +285,11 @@ class PickScreen(Screen[None]):
     def _ready(self) -> api.Answer | None:
         """The answer, if it is to the words in the box and holds a request. Otherwise says why not."""
         self._typed()  # keys may have come faster than their messages
-        if self._error or not (self.answer and self.answer.request):
+        if self._error or not (self.shown and self.shown.request):
             self.tell(self._error or self._read_error or "There is no request yet.")
             return None
         history.remember(self.draft.words)
-        return self.answer
+        return self.shown
 
     def action_finish(self) -> None:
         if self._reading and not self.inventory:
@@ -302,7 +310,7 @@ class PickScreen(Screen[None]):
 
     def action_ask(self) -> None:
         if answer := self._ready():
-            self._in_background(partial(api.ask_scheduler, answer, self.source.timeout_s), self._was_answered)
+            self._in_background(partial(api.ask_scheduler, answer, self.source), self._was_answered)
 
     def _was_answered(self, result: Finding | GpupickError) -> None:
         if isinstance(result, GpupickError):

@@ -1,0 +1,120 @@
+"""Asking the API server through the user's own kubectl: one call for each kind, all at once."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gpupick import programs
+from gpupick.kube.objects import MALFORMED, parse_objects
+from gpupick.model import Cluster, ClusterError, NoClusterError, UsageError
+
+Json = dict[str, Any]
+LABEL = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
+_NO_CLUSTER_FIX = "try `--demo`, or `--from FILE`, or `--offline` for a manifest from the catalog alone"
+_DRA = "/apis/resource.k8s.io/v1"
+# `get --raw` is several times faster than `-o json`, and prints nothing when it is forbidden.
+_PATHS = {
+    "Node": "/api/v1/nodes",
+    "LimitRange": "/api/v1/namespaces/{}/limitranges",
+    "ResourceQuota": "/api/v1/namespaces/{}/resourcequotas",
+    "Pod": "/api/v1/pods?resourceVersion=0&fieldSelector=status.phase!=Succeeded,status.phase!=Failed",
+    "RuntimeClass": "/apis/node.k8s.io/v1/runtimeclasses",
+    "ResourceSlice": f"{_DRA}/resourceslices",
+    "DeviceClass": f"{_DRA}/deviceclasses",
+    "ResourceClaim": f"{_DRA}/resourceclaims",
+}
+
+
+@dataclass(frozen=True)
+class Connection:
+    context: str | None = None
+    namespace: str | None = None
+    timeout_s: float = programs.DEFAULT_TIMEOUT_S
+
+    def command(self, *words: str) -> tuple[str, ...]:
+        options = {"context": self.context, "namespace": self.namespace}
+        return ("kubectl", *(f"--{name}={value}" for name, value in options.items() if value), *words)
+
+    def run(self, *words: str, stdin: str = "") -> programs.Done:
+        return programs.run(self.command(*words), self.timeout_s, stdin)
+
+
+def read_live(connection: Connection) -> Cluster:
+    context, namespace = current_context(connection)
+    commands = [connection.command("get", "--raw", path.format(namespace)) for path in _PATHS.values()]
+    answers = dict(zip(_PATHS, programs.run_together(commands, connection.timeout_s)))
+    if answers["Node"].returncode:
+        raise refusal(answers["Node"], "list nodes")
+    shown = {kind: _items(done) for kind, done in answers.items() if not done.returncode}
+    cluster = parse_objects(
+        ({**item, "kind": kind} for kind, items in shown.items() for item in items), namespace, shown
+    )
+    versions = (node["status"].get("nodeInfo", {}).get("kubeletVersion") for node in shown["Node"])
+    return replace(
+        cluster,
+        name=context,
+        version=next((version.removeprefix("v") for version in versions if version), None),
+        login_arch=_usual_arch(cluster),
+        read_at=time.time(),
+        unread=tuple(f"{kind}s" for kind in ("ResourceSlice",) if "Forbidden" in answers[kind].stderr),
+    )
+
+
+def dry_run(manifest: str, connection: Connection) -> tuple[bool, str]:
+    """Whether the server would admit the manifest, and all that it said. Nothing is stored."""
+    current_context(connection)
+    done = connection.run("create", "--dry-run=server", "--validate=strict", "-f", "-", stdin=manifest)
+    return done.returncode == 0, (done.stderr + done.stdout).strip()
+
+
+def current_context(connection: Connection) -> tuple[str, str]:
+    """Its name and namespace. This reads the kubeconfig only, so that kubectl never falls back on localhost."""
+    if not shutil.which("kubectl"):
+        raise NoClusterError("no Kubernetes here: `kubectl` is not on your PATH", _NO_CLUSTER_FIX)
+    done = connection.run("config", "view", "--minify", "-o", "json")
+    if done.returncode and connection.context and "context" in done.stderr:
+        raise UsageError(f"no context is named `{connection.context}`", "`kubectl config get-contexts` lists them")
+    if done.returncode:
+        raise NoClusterError(
+            f"no Kubernetes here: kubectl has no usable context ({programs.complaint(done)})", _NO_CLUSTER_FIX
+        )
+    try:
+        context = json.loads(done.stdout)["contexts"][0]
+        namespace = connection.namespace or context["context"].get("namespace") or "default"
+    except MALFORMED as error:
+        raise NoClusterError("no Kubernetes here: kubectl has no context", _NO_CLUSTER_FIX) from error
+    if not LABEL.fullmatch(namespace):
+        raise UsageError(f"`{namespace}` is no namespace's name", "use lower-case letters, digits and `-`")
+    return context["name"], namespace
+
+
+def refusal(done: programs.Done, action: str) -> ClusterError:
+    said = programs.complaint(done)
+    if "Forbidden" in done.stderr:
+        fix = "add `--offline` for a manifest from the catalog, or ask an administrator for a snapshot and use `--from`"
+        return ClusterError(f"you are forbidden to {action} on this cluster", fix)
+    if re.search("Unauthorized|logged in|credentials|expired", done.stderr):
+        return ClusterError(
+            f"the cluster does not accept your credentials, which may have expired: {said}", "log in again"
+        )
+    return ClusterError(f"cannot reach the cluster: {said}", "see whether `kubectl get nodes` works, then try again")
+
+
+def _items(done: programs.Done) -> list[Json]:
+    try:
+        return list(json.loads(done.stdout)["items"] or [])
+    except MALFORMED as error:
+        raise ClusterError(
+            "the server's answer is not a Kubernetes list", "see whether `kubectl get nodes` works"
+        ) from error
+
+
+def _usual_arch(cluster: Cluster) -> str:
+    """Images are not built where kubectl runs, so the laptop's architecture says nothing."""
+    arches = [node.cpu_arch for node in cluster.nodes if node.cpu_arch]
+    return "x86_64" if "x86_64" in arches or not arches else arches[0]

@@ -1,0 +1,20 @@
+"""Kubernetes quantities: `1k`, `63800m`, `526183825Ki`, `1e3`."""
+
+from __future__ import annotations
+
+import re
+
+_FACTORS = {"": 1.0, "n": 1e-9, "u": 1e-6, "m": 1e-3, "k": 1e3}
+_FACTORS |= {letter: 1000.0**power for power, letter in enumerate("MGTPE", 2)}
+_FACTORS |= {f"{letter}i": 1024.0**power for power, letter in enumerate("KMGTPE", 1)}
+
+
+def quantity(text: object) -> float:
+    match = re.fullmatch(r"\+?(\d{1,30}\.?\d*(?:[eE][-+]?\d\d?)?|\.\d+)([A-Za-z]*)", str(text))
+    if not match or match[2] not in _FACTORS:
+        raise ValueError(f"`{str(text)[:40]}` is not a quantity")
+    return float(match[1]) * _FACTORS[match[2]]
+
+
+def mebibytes(text: object) -> int:
+    return int(quantity(text) / 2**20)
