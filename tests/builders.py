@@ -23,6 +23,23 @@ def partition(name="gpu", **more):
     return f"PartitionName={name} " + " ".join(f"{key}={value}" for key, value in fields.items()) + "\n"
 
 
+def kube_node(name, resources, labels=None, taints=(), annotations=None):
+    return {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {
+            "name": name,
+            "labels": {"kubernetes.io/arch": "amd64", "kubernetes.io/hostname": name, **(labels or {})},
+            "annotations": annotations or {},
+        },
+        "spec": {"taints": [dict(zip(("key", "value"), taint.split("=")), effect="NoSchedule") for taint in taints]},
+        "status": {
+            "allocatable": {"cpu": "64", "memory": "500Gi", "pods": "110", **{k: str(n) for k, n in resources.items()}},
+            "conditions": [{"type": "Ready", "status": "True"}],
+        },
+    }
+
+
 def inventory(*records):
     return identify(parse_scontrol("".join(records)), gpupick.load_catalog())
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import settings
 
 from gpupick.cli import main
-from tests.labs import slurm_lab
+from tests.labs import kube_lab, slurm_lab
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -88,6 +88,33 @@ def slurm(slurm_labs, monkeypatch):
     def use(site):
         lab = slurm_labs(site if isinstance(site, Path) else SITES / "slurm" / f"{site}.conf")
         monkeypatch.setenv("SLURM_CONF", lab.env["SLURM_CONF"])
+        return lab
+
+    return use
+
+
+@pytest.fixture(scope="module")
+def kube_labs():
+    """A control plane is heavy, so only the last one used is kept."""
+    with contextlib.ExitStack() as stack:
+        labs = {}
+
+        def start(site):
+            require(*kube_lab.PROGRAMS)
+            if site not in labs:
+                stack.close()
+                labs.clear()
+                labs[site] = stack.enter_context(kube_lab.running(site))
+            return labs[site]
+
+        yield start
+
+
+@pytest.fixture
+def kube(kube_labs, monkeypatch):
+    def use(site, as_user=False):
+        lab = kube_labs(site if isinstance(site, Path) else SITES / "kube" / f"{site}.json")
+        monkeypatch.setenv("KUBECONFIG", (lab.user_env if as_user else lab.env)["KUBECONFIG"])
         return lab
 
     return use

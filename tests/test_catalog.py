@@ -57,7 +57,7 @@ def test_an_extra_file_teaches_a_card(tmp_path):
         (EXTRA + EXTRA.splitlines()[-1], "listed twice"),
         (EXTRA.replace("}", ""), "line 5"),
         ("[" * 100_000, "nested"),
-        ("a: &a [1]\nb: [*a, *a]", "aliases"),
+        ("a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9)), "aliases"),
         ("", "expected keys and values"),
     ],
     ids=lambda value: value[-20:],

@@ -265,3 +265,26 @@ async def test_one_key_asks_the_controller(slurm, account, said):
         await until(pilot, lambda: isinstance(app.screen, TextDialog))
         assert said in shown(app)
     assert lab.run(["squeue", "-h"]).stdout == ""
+
+
+async def test_the_pod_tab_on_slurm_is_marked_as_not_checked():
+    async with screen("a100") as (app, pilot):
+        await pilot.press("ctrl+n", "ctrl+n", "ctrl+n")
+        assert "not checked against" in shown(app)
+        await pilot.press("enter")
+    assert printed(app) == gpupick("pod", "--offline", "a100").out
+
+
+async def test_on_kubernetes_the_tabs_are_pod_and_job():
+    async with screen("fp64", Source(demo=True, scheduler="kubernetes")) as (app, pilot):
+        await pilot.press("ctrl+n", "enter")
+    assert printed(app) == gpupick("job", "--demo", "fp64").out
+
+
+@pytest.mark.kube
+async def test_one_key_does_a_server_side_dry_run(kube):
+    kube("dra")
+    async with screen("h100", Source()) as (app, pilot):
+        await pilot.press("ctrl+t")
+        await until(pilot, lambda: isinstance(app.screen, TextDialog))
+        assert "pod/gpu-job created (server dry run)" in shown(app)
