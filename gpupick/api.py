@@ -13,12 +13,15 @@ from gpupick.advise.reach import describe_reach
 from gpupick.catalog import Catalog, load_catalog
 from gpupick.identify import identify
 from gpupick.kube.live import LABEL
-from gpupick.model import Finding, Fit, Inventory, Job, Need, Request, UsageError
+from gpupick.model import Finding, Fit, Inventory, Job, Need, Request, Site, UsageError
+from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.spelling import did_you_mean
 from gpupick.model.units import listing
 from gpupick.need import read_need
 from gpupick.plan import Plan, plan
+from gpupick.plan.routes import open_routes
 from gpupick.render import FORMS, KUBE_FORMS, render
+from gpupick.site import apply_site, load_sites, site_for
 from gpupick.sources import Source, read_cluster
 
 
@@ -51,8 +54,10 @@ class Answer:
     @property
     def forms(self) -> tuple[str, ...]:
         """What `text` can render."""
+        barred = ["pod"] * (self.need.node_count > 1 or "pod" in self.plan.inventory.site.forbid)
+        barred += ["srun", "salloc"] * bool(self.plan.job.array)
         own = (form for form in FORMS if (form in KUBE_FORMS) != self.on_slurm)
-        return tuple(form for form in own if form != "pod" or self.need.node_count == 1)
+        return tuple(form for form in own if form not in barred)
 
     @property
     def usual_form(self) -> str:
@@ -69,8 +74,18 @@ class Answer:
 
 def survey(source: Source | None = None, catalog: Catalog | None = None) -> Inventory:
     """Read a cluster (the live one by default) and identify its GPUs."""
-    catalog = catalog or load_catalog()
-    return identify(read_cluster(source, catalog), catalog)
+    source = source or Source()
+    sites = load_sites(source.site) if source.site or not source.demo else []
+    catalog = catalog or full_catalog(source)
+    cluster = read_cluster(source, catalog)
+    site = site_for(sites, cluster.name)
+    return identify(apply_site(cluster, site), catalog, site)
+
+
+def full_catalog(source: Source | None = None, extra: Sequence[str] = ()) -> Catalog:
+    """With the cards that site profiles add, and those of the `extra` files."""
+    sites = load_sites(source.site if source else None)
+    return load_catalog([*(path for site in sites for path in site.catalog), *extra])
 
 
 def parse_need(words: str, catalog: Catalog | None = None) -> Need:
@@ -105,7 +120,7 @@ def ask_scheduler(answer: Answer, source: Source | None = None) -> Finding:
     if answer.on_slurm:
         accepted, said = slurm.dry_run(render(request), source.timeout_s)
     else:  # quotas judge a Job's Pods, not the Job
-        accepted, said = kube.dry_run(render(replace(request, nodes=1), "pod"), source.connection)
+        accepted, said = kube.dry_run(render(replace(request, nodes=1, site=Site()), "pod"), source.connection)
     if not accepted:
         return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")
     start = re.search(r"to start at (\S+)T(\d\d:\d\d)", said)
@@ -140,13 +155,17 @@ def require_known_names(inventory: Inventory, need: Need, job: Job) -> None:
 
 def _require_fitting_options(inventory: Inventory, job: Job) -> None:
     cluster = inventory.cluster
+    if job.launcher not in (None, *LAUNCHERS):
+        raise UsageError(f"no launcher is named `{job.launcher}`", f"choose one of: {', '.join(LAUNCHERS)}")
     if cluster.scheduler == "slurm":
         foreign = {"--image": job.image, "--queue": job.queue, "--runtime-class": job.runtime_class}
     else:
         foreign = {"--partition": ",".join(job.partitions), "--account": job.account, "--qos": job.qos}
+        foreign |= {"--array": job.array, "--container": job.container, "--reservation": job.reservation}
     if given := [option for option, value in foreign.items() if value]:
         raise UsageError(f"`{given[0]}` means nothing on {cluster.scheduler.capitalize()}", "leave it out")
     if cluster.scheduler == "slurm":
+        _require_slurm_values(inventory, job)
         return
     for name in filter(None, (job.name, job.namespace, job.queue, job.runtime_class)):
         if not LABEL.fullmatch(name):
@@ -161,6 +180,20 @@ def _require_fitting_options(inventory: Inventory, job: Job) -> None:
     ):
         raise UsageError(
             f"no RuntimeClass is named `{job.runtime_class}`", f"the cluster has: {listing(classes) or 'none'}"
+        )
+
+
+def _require_slurm_values(inventory: Inventory, job: Job) -> None:
+    if job.array and not re.fullmatch(r"\d+(-\d+(:\d+)?)?(,\d+(-\d+(:\d+)?)?)*(%\d+)?", job.array, re.ASCII):
+        raise UsageError(f"`{job.array}` is not an array's indices", "write them like `0-9` or `1-100%4`")
+    routes = inventory.cluster.routes
+    if routes and not open_routes(inventory, job):
+        own = [route for route in routes if job.account in (None, route.account)]
+        kind, asked, known = (
+            ("QOS", job.qos, [r.qos for r in own]) if own else ("account", job.account, [r.account for r in routes])
+        )
+        raise UsageError(
+            f"you have no {kind} `{asked}` here", f"choose one of: {listing(filter(None, known), most=12)}"
         )
 
 

@@ -26,6 +26,15 @@ def read_text(path: str | Path, most_mb: int, encoding: str = "utf-8-sig") -> st
         raise UsageError(f"`{path}` is not UTF-8 text", "save it again as UTF-8") from error
 
 
+def user_folder(kind: str) -> Path:
+    """gpupick's folder under XDG_CONFIG_HOME, XDG_STATE_HOME or XDG_CACHE_HOME."""
+    folder, usual = (
+        os.environ.get(f"XDG_{kind}_HOME", ""),
+        {"CONFIG": "~/.config", "STATE": "~/.local/state", "CACHE": "~/.cache"},
+    )
+    return Path(folder if os.path.isabs(folder) else os.path.expanduser(usual[kind]), "gpupick")
+
+
 def write_text(path: str | Path, text: str) -> None:
     """Replace the file in one step, keeping its mode. The caller has asked before overwriting."""
     target = Path(os.path.realpath(path))

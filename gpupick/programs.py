@@ -6,54 +6,81 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Mapping, Sequence
 
 from gpupick.model import ClusterError
 
 DEFAULT_TIMEOUT_S = 20.0
 Done = subprocess.CompletedProcess[str]
+Call = Callable[[], Done]  # waits for the program's end
+_running: set[subprocess.Popen[str]] = set()
+
+
+class Calls:
+    """Programs that run side by side. Those still running on leaving the block are ended."""
+
+    def __init__(self, timeout_s: float, env: Mapping[str, str] | None = None) -> None:
+        self._timeout_s, self._env = timeout_s, env
+        self._started: list[subprocess.Popen[str]] = []
+
+    def __enter__(self) -> Calls:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for process in self._started:
+            _end(process)
+
+    def start(self, argv: Sequence[str], stdin: str = "") -> Call:
+        outcome: list[Done | ClusterError] = []
+        pipe = subprocess.PIPE
+        try:
+            process = subprocess.Popen(
+                argv, stdin=pipe, stdout=pipe, stderr=pipe, env=self._env,
+                encoding="utf-8", errors="replace", start_new_session=True,
+            )  # fmt: skip
+        except OSError as error:
+            outcome.append(ClusterError(f"cannot run `{argv[0]}`: {error.strerror}", "check that it is on your PATH"))
+            return lambda: _result(outcome[0])
+        self._started.append(process)
+        _running.add(process)
+        reader = threading.Thread(target=lambda: outcome.append(self._read(process, argv, stdin)), daemon=True)
+        reader.start()
+
+        def wait() -> Done:
+            reader.join()
+            return _result(outcome[0])
+
+        return wait
+
+    def _read(self, process: subprocess.Popen[str], argv: Sequence[str], stdin: str) -> Done | ClusterError:
+        try:
+            stdout, stderr = process.communicate(stdin, self._timeout_s)
+        except subprocess.TimeoutExpired:
+            _end(process)
+            process.communicate()
+            message = f"`{argv[0]}` got no answer from the cluster within {self._timeout_s:g} s"
+            return ClusterError(message, "try again later, or wait longer with `--timeout SECONDS`")
+        return subprocess.CompletedProcess(argv, process.returncode, stdout, stderr)
 
 
 def run(argv: Sequence[str], timeout_s: float, stdin: str = "", env: Mapping[str, str] | None = None) -> Done:
-    pipe = subprocess.PIPE
-    try:
-        process = subprocess.Popen(
-            argv, stdin=pipe, stdout=pipe, stderr=pipe, env=env,
-            encoding="utf-8", errors="replace", start_new_session=True,
-        )  # fmt: skip
-    except OSError as error:
-        raise ClusterError(f"cannot run `{argv[0]}`: {error.strerror}", "check that it is on your PATH") from error
-    _running.add(process.pid)
-    try:
-        stdout, stderr = process.communicate(stdin, timeout_s)
-    except subprocess.TimeoutExpired:
-        _kill(process.pid)
-        process.communicate()
-        raise ClusterError(
-            f"`{argv[0]}` got no answer from the cluster within {timeout_s:g} s",
-            "try again later, or wait longer with `--timeout SECONDS`",
-        ) from None
-    finally:
-        _running.discard(process.pid)
-    return subprocess.CompletedProcess(argv, process.returncode, stdout, stderr)
+    with Calls(timeout_s, env) as calls:
+        return calls.start(argv, stdin)()
 
 
-def run_together(
-    commands: Sequence[Sequence[str]], timeout_s: float, env: Mapping[str, str] | None = None
-) -> list[Done]:
-    with ThreadPoolExecutor(len(commands)) as threads:
-        try:
-            return list(threads.map(lambda argv: run(argv, timeout_s, env=env), commands))
-        except KeyboardInterrupt:
-            stop_all()
-            raise
+def output_if_any(call: Call) -> str | None:
+    """For facts that gpupick can do without."""
+    with contextlib.suppress(ClusterError):
+        if not (done := call()).returncode:
+            return done.stdout
+    return None
 
 
 def stop_all() -> None:
-    """End the calls under way, so that quitting does not wait for a hung cluster."""
-    for pid in list(_running):
-        _kill(pid)
+    """End the calls under way, so that none outlives the screen."""
+    for process in list(_running):
+        _end(process)
 
 
 def complaint(done: Done) -> str:
@@ -61,10 +88,14 @@ def complaint(done: Done) -> str:
     return ((done.stderr.strip() or done.stdout.strip()).splitlines() or [f"exit status {done.returncode}"])[-1][:300]
 
 
-_running: set[int] = set()
+def _result(outcome: Done | ClusterError) -> Done:
+    if isinstance(outcome, ClusterError):
+        raise outcome
+    return outcome
 
 
-def _kill(pid: int) -> None:
-    # The whole group: sites wrap these programs in scripts.
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(pid, signal.SIGKILL)
+def _end(process: subprocess.Popen[str]) -> None:
+    _running.discard(process)
+    if process.returncode is None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)  # the whole group: sites wrap these programs in scripts

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpupick.advise import kube, memory, placement, reach
+from gpupick.advise import access, kube, memory, placement, reach, software
 from gpupick.advise.nearest import nothing_fits
 from gpupick.model import Finding
 from gpupick.plan import Plan
@@ -16,7 +16,7 @@ def advise(plan: Plan) -> list[Finding]:
     if plan.request is None:
         return list(nothing_fits(plan))
     own = placement.SLURM_RULES if plan.inventory.cluster.scheduler == "slurm" else kube.RULES
-    rules = [*memory.RULES, *own, *placement.RULES, *reach.RULES]
+    rules = [*memory.RULES, *own, *access.RULES, *placement.RULES, *software.RULES, *reach.RULES]
     if plan.request.unchecked:  # the catalog's cards are not the cluster's, so their numbers mean nothing
         rules = [memory.host_memory_estimated, memory.host_memory_low, *own]
     return most_serious_first([finding for rule in rules for finding in rule(plan, plan.request)])

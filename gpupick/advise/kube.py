@@ -37,4 +37,10 @@ def smlu_needs_a_scheduler(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("smlu-scheduler", "hint", message, "if the Pod binds but fails to start, ask the site which")
 
 
-RULES = (not_checked, image_assumed, runtime_class_exists, smlu_needs_a_scheduler)
+def rendezvous_left_open(made: Plan, request: Request) -> Iterator[Finding]:
+    if request.nodes > 1:
+        message = "the command is run as given in each Pod, and nothing tells the Pods where to meet"
+        yield Finding("launcher", "hint", message, "add a headless Service, and take ranks from JOB_COMPLETION_INDEX")
+
+
+RULES = (rendezvous_left_open, not_checked, image_assumed, runtime_class_exists, smlu_needs_a_scheduler)

@@ -90,11 +90,11 @@ def _too_much(
 
 def cpus_follow_memory(made: Plan, request: Request) -> Iterator[Finding]:
     capped = any(made.inventory.partitions[name].max_mb_per_cpu for name in request.partitions)
-    if capped and request.cpus and request.cpus != made.need.cpus:
+    if (capped or "mem" in request.site.forbid) and request.cpus and request.cpus != made.need.cpus:
         yield Finding(
             "cpus-for-memory",
             "hint",
-            f"memory per CPU is capped here, so this much takes {plural(request.cpus, 'CPU')}",
+            f"memory goes with CPUs here, so this much takes {plural(request.cpus, 'CPU')}",
             "ask for less host memory to take fewer",
         )
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 from gpupick.advise.reach import describe_reach, platform_change
+from gpupick.match.hardware import pool_shortfall
 from gpupick.model import Finding, Need
 from gpupick.model.units import MB_PER_GB, listing
 from gpupick.need import describe
@@ -38,28 +39,36 @@ def nothing_fits(made: Plan) -> Iterator[Finding]:
             "nearest-need", "hint", f"`{words}` reaches {describe_reach(relaxed)}", f"ask for `{words}`", relaxed.need
         )
     ruled_out: dict[str, list[str]] = {}
-    for fit in made.fits:
+    for fit in sorted(made.fits, key=lambda fit: bool(pool_shortfall(fit.pool, made.need))):  # near misses first
         alone = "too few nodes of one model" if made.need.node_count > 1 else "no request can single it out"
         ruled_out.setdefault(fit.reason or alone, []).append(fit.pool.title)
     for reason, titles in ruled_out.items():
         yield Finding("ruled-out", "hint", f"{listing(titles, most=8)}: {reason}", "")
 
 
+def relaxations(made: Plan, will_do: Callable[[Plan], bool]) -> Iterator[Plan]:
+    """For each condition, the plan in which it is relaxed as little as will do."""
+    return filter(None, (_first(made, ladder, will_do) for ladder in _ladders(made)))
+
+
 def _nearest(made: Plan) -> Iterator[Plan]:
-    """One condition relaxed as little as will do; failing that, two."""
-    ladders = [ladder for ladder in _ladders(made) if ladder]
-    singles = [relaxed for ladder in ladders if (relaxed := _first_fit(made, ladder))]
+    """With one condition relaxed; failing that, two."""
+    singles = list(relaxations(made, _fits))
     yield from singles
-    for first, second in () if singles else combinations(ladders, 2):
-        if relaxed := _first_fit(made, [{**first[-1], **second[-1]}]):
-            relaxed = _first_fit(made, [{**step, **second[-1]} for step in first]) or relaxed
+    for first, second in () if singles else combinations(filter(None, _ladders(made)), 2):
+        if relaxed := _first(made, [{**first[-1], **second[-1]}], _fits):
+            relaxed = _first(made, [{**step, **second[-1]} for step in first], _fits) or relaxed
             kept = {key: getattr(relaxed.need, key) for key in first[-1]}
-            yield _first_fit(made, [{**kept, **step} for step in second]) or relaxed
+            yield _first(made, [{**kept, **step} for step in second], _fits) or relaxed
 
 
-def _first_fit(made: Plan, steps: list[Change]) -> Plan | None:
+def _fits(made: Plan) -> bool:
+    return made.request is not None
+
+
+def _first(made: Plan, steps: list[Change], will_do: Callable[[Plan], bool]) -> Plan | None:
     plans = (plan(made.inventory, replace(made.need, **step), made.job) for step in steps)
-    return next((relaxed for relaxed in plans if relaxed.request), None)
+    return next(filter(will_do, plans), None)
 
 
 def _ladders(made: Plan) -> Iterator[list[Change]]:
@@ -70,8 +79,11 @@ def _ladders(made: Plan) -> Iterator[list[Change]]:
         yield [platform_change(pool, made)]
     sizes = {pool.vram_gb for pool in pools if pool.kind == "whole" and not need.vram_met_by(pool.vram_gb or 0)}
     yield [{**step, "vram_strict": False} for step in _steps(need, "min_vram_gb", sizes, inclusive=True)]
-    yield _steps(need, "hours", {(p.max_minutes or 0) / 60 for p in made.inventory.partitions.values()})
-    yield _steps(need, "gpus", {pool.count for pool in pools if pool.kind == "whole"})
+    cluster = made.inventory.cluster
+    partitions = {*cluster.partitions, *(partition for route in cluster.routes for partition in route.partitions)}
+    caps = {limit.amount for partition in partitions for limit in partition.limits if "gpu" in limit.resource}
+    yield _steps(need, "hours", {(partition.max_minutes or 0) / 60 for partition in partitions})
+    yield _steps(need, "gpus", {pool.count for pool in pools if pool.kind == "whole"} | caps)
     yield _steps(need, "nodes", {len(pool.nodes) for pool in pools})
     yield _steps(need, "cpus", {node.cpus for node in nodes})
     yield _steps(need, "host_mem_gb", {(node.memory_mb or 0) // MB_PER_GB for node in nodes})

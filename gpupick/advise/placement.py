@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gpupick.advise.site import card_rule
 from gpupick.model import Finding, Request
 from gpupick.model.hostlist import compress
 from gpupick.model.units import duration, listing, plural, printable
@@ -85,7 +86,8 @@ def unknown_card_used(made: Plan, request: Request) -> Iterator[Finding]:
             "unknown-card",
             "warning",
             f"the job can land on {nodes}, whose card the cluster does not name",
-            "add a condition such as `fp64` or `ampere+` to keep to known cards",
+            "add a condition such as `ampere+` to keep to known cards, or settle it under `cards:` in a site profile: "
+            + card_rule(unknown[0], made.inventory),
         )
 
 
@@ -94,19 +96,6 @@ def foreign_host(made: Plan, request: Request) -> Iterator[Finding]:
     if host != login:
         message = f"these nodes are {host}: programs, modules and containers built for {login} do not run there"
         yield Finding("cpu-arch-differs", "hint", message, f"build on one of those nodes, or use an {host} image")
-
-
-def part_of_a_gpu(made: Plan, request: Request) -> Iterator[Finding]:
-    if not made.need.takes_part_of_a_gpu:
-        return
-    kind = next(iter(made.reached)).kind
-    if kind == "whole":
-        yield Finding(
-            "whole-gpu", "hint", "no slice or share here fits, so the job takes a whole GPU", "see `gpupick list`"
-        )
-    elif kind == "shared":
-        message = "a share has no memory of its own: other jobs on the card can use it up"
-        yield Finding("not-isolated", "hint", message, "for isolation ask for `mig` or a whole GPU")
 
 
 def time_assumed(made: Plan, request: Request) -> Iterator[Finding]:
@@ -122,17 +111,11 @@ def name_altered(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("name-altered", "hint", message, "choose a plainer name")
 
 
-def command_quoted(made: Plan, request: Request) -> Iterator[Finding]:
-    if len(made.job.command) == 1 and " " in made.job.command[0]:
-        message = "the command is one quoted word, so all of it is taken as the program's name"
-        yield Finding("command-quoted", "warning", message, "leave the quotes out, or write `-- bash -c '...'`")
-
-
 def environment_overrides(made: Plan, request: Request) -> Iterator[Finding]:
     if names := [f"SBATCH_{name}" for name in _OVERRIDES if os.environ.get(f"SBATCH_{name}")]:
         message = f"{listing(names)} in your environment overrides a script's #SBATCH lines"
         yield Finding("environment-override", "warning", message, f"run `unset {' '.join(names)}` before sbatch")
 
 
-RULES = (limits_unknown, node_list_used, node_pinned, unknown_card_used, foreign_host, part_of_a_gpu, command_quoted)
+RULES = (limits_unknown, node_list_used, node_pinned, unknown_card_used, foreign_host)
 SLURM_RULES = (reserved_partition_used, time_assumed, name_altered, environment_overrides)

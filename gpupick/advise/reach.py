@@ -39,6 +39,7 @@ def fitting_gpus_left_out(made: Plan, request: Request) -> Iterator[Finding]:
         return
     missed = [fit.pool for fit in made.fits if fit.fits and fit.pool.kind in kinds and fit.pool not in made.reached]
     partitions = made.inventory.partitions
+    missed = [pool for pool in missed if partitions.keys() >= set(pool.partitions)]
     used = max((reserve_of(partitions[name], bool(need.hours)) for name in request.partitions), default=Reserve.NONE)
     reserved = [
         pool

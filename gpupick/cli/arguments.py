@@ -11,6 +11,7 @@ from typing import NoReturn
 import gpupick
 from gpupick.model import UsageError
 from gpupick.model.clock import parse_minutes
+from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.units import MB_PER_GB
 from gpupick.programs import DEFAULT_TIMEOUT_S
 
@@ -85,6 +86,7 @@ def _query(parser: Parser) -> None:
 
 def _catalog(parser: Parser) -> None:
     parser.add_argument("--catalog", action="append", default=[], metavar="FILE", help="more cards, as YAML")
+    parser.add_argument("--site", metavar="FILE", help="a site profile, besides the system's and your own")
 
 
 def _json(parser: Parser) -> None:
@@ -127,9 +129,14 @@ def _job(parser: Parser) -> None:
     group.add_argument("-J", "--job-name", "--name", metavar="NAME")
     group.add_argument("-t", "--time", type=_hours, metavar="TIME", help="such as 90, 8:00:00, 2-0 or 8h")
     group.add_argument("--mem", type=_gigabytes, metavar="SIZE", help="host memory per node, such as 64G")
-    group.add_argument("-c", "--cpus-per-task", type=_count, metavar="N", help="CPUs per node")
+    group.add_argument("-c", "--cpus-per-task", type=_count, metavar="N")
     group.add_argument("-N", "--nodes", type=_count, metavar="N")
     group.add_argument("-w", "--nodelist", metavar="NODES", help="run on exactly these nodes")
+    group.add_argument("-a", "--array", metavar="INDICES", help="such as 0-9 or 1-100%%4")
+    group.add_argument("--reservation", metavar="NAME")
+    group = parser.add_argument_group("how the command starts")
+    group.add_argument("--launcher", choices=LAUNCHERS, help="by default, recognised from the command")
+    group.add_argument("--container", metavar="IMAGE", help="run it through Apptainer")
     group = parser.add_argument_group("the job, on Kubernetes")
     group.add_argument("--image", help="the container image")
     group.add_argument("--queue", metavar="NAME", help="a Kueue LocalQueue")
@@ -177,6 +184,7 @@ VERBS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "list": ("show the cluster's GPUs, and whether each fits", (*_PICKING, _json, _evidence)),
     "catalog": ("search the cards that gpupick knows", (_query, _catalog, _json)),
     "need": ("show how the words of a need are read", (_words, _job, _catalog, _json)),
+    "site": ("draft a site profile, and say what the cluster's names leave open", (_source, _catalog, _json)),
     "snapshot": ("save the cluster, for --from", (_file, _source)),
 }
 _OPERANDS = {
@@ -184,4 +192,5 @@ _OPERANDS = {
     "catalog": "[QUERY] [options]",
     "need": "NEED [options]",
     "snapshot": "[FILE] [options]",
+    "site": "[options]",
 }

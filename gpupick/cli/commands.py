@@ -10,12 +10,14 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from gpupick import api
-from gpupick.catalog import Catalog, load_catalog, search
+from gpupick.advise.site import card_rule, draft_profile, site_findings, unsettled
+from gpupick.catalog import Catalog, search
 from gpupick.cli.arguments import SCREEN, VERBS
 from gpupick.cli.output import finding_json, fit_json, need_json, print_json, report_findings, say, table
 from gpupick.files import write_text
 from gpupick.model import GpuModel, Job, UsageError
 from gpupick.model.hostlist import expand
+from gpupick.model.launchers import TASK_PER_GPU
 from gpupick.model.spelling import closest
 from gpupick.model.units import plural, printable
 from gpupick.need import Reading, describe, read_need, require_possible
@@ -56,25 +58,28 @@ def list_pools(arguments: Namespace) -> int:
     return 0 if answer.request or (answer.fits and not arguments.words) else 1
 
 
-_ABOUT_THE_LIST = ("need-read", "no-gpus", "nothing-fits", "nearest-need", "limits-unknown")
+_ABOUT_THE_LIST = ("need-read", "no-gpus", "nothing-fits", "nearest-need", "limits-unknown", "not-read")
 
 
 def _print_pools(answer: api.Answer, with_evidence: bool) -> None:
-    kinds = rows(answer.plan)
+    kinds, inventory = rows(answer.plan), answer.plan.inventory
     cells = [
-        ("ok" if r.fits else "--", r.pool.label, r.vram, r.fp64, r.architecture, r.free_of_total, r.reason)
-        for r in kinds
+        (r.verdict, r.pool.label, r.vram, r.fp64, r.architecture, r.free_of_total, r.queued, r.reason) for r in kinds
     ]
-    heading, *lines = table([("", "Card", "VRAM", "FP64", "Arch", "Free", ""), *cells], right_aligned=(2, 3, 5))
+    heading, *lines = table(
+        [("", "Card", "VRAM", "FP64", "Arch", "Free", "Queued", ""), *cells], right_aligned=(2, 3, 5, 6)
+    )
     print(heading, flush=True)
     for row, line in zip(kinds, lines):
         details = (f"nodes {row.nodes} in {row.partitions}", *row.evidence) if with_evidence else ()
+        if with_evidence and row.pool in unsettled(inventory):
+            details = (*details, f"a site profile can settle it under `cards:` with {card_rule(row.pool, inventory)}")
         print(line, *(f"      {printable(detail)}" for detail in details), sep="\n", flush=True)
 
 
 def search_catalog(arguments: Namespace) -> int:
     query = " ".join(arguments.query)
-    cards = search(load_catalog(arguments.catalog), query)
+    cards = search(_catalog(arguments), query)
     if arguments.json:
         print_json(cards=[asdict(card) for card in cards])
     elif not cards:
@@ -99,7 +104,7 @@ def _cards_in_detail(cards: list[GpuModel]) -> list[str]:
 
 
 def explain_need(arguments: Namespace) -> int:
-    reading = _reading(arguments, load_catalog(arguments.catalog))
+    reading = _reading(arguments, _catalog(arguments))
     stated, notes = need_json(reading.need), api.note_findings(reading.notes)
     if arguments.json:
         print_json(need=stated, text=describe(reading.need), findings=[finding_json(note) for note in notes])
@@ -110,6 +115,17 @@ def explain_need(arguments: Namespace) -> int:
         ]
         print(describe(reading.need), *table(values), sep="\n", flush=True)
         report_findings(notes)
+    return 0
+
+
+def draft_site(arguments: Namespace) -> int:
+    inventory = api.survey(_source(arguments), _catalog(arguments))
+    text, findings = draft_profile(inventory), list(site_findings(inventory))
+    if arguments.json:
+        print_json(text=text, findings=[finding_json(finding) for finding in findings])
+    else:
+        print(text, end="", flush=True)
+        report_findings(findings)
     return 0
 
 
@@ -127,7 +143,7 @@ def save_snapshot(arguments: Namespace) -> int:
 
 
 def open_screen(arguments: Namespace) -> int:
-    catalog, words = load_catalog(arguments.catalog), " ".join(arguments.words)
+    catalog, words = _catalog(arguments), " ".join(arguments.words)
     first = words.partition(" ")[0]
     if (first,) not in VOCABULARY and len(first) > 3 and (verbs := closest(first, filter(None, VERBS))):
         raise UsageError(f"`{first}` is no command", f"did you mean `{verbs[0]}`?")
@@ -159,9 +175,13 @@ def _print_request(answer: api.Answer, form: str) -> None:
 
 
 def _answer(arguments: Namespace) -> api.Answer:
-    catalog = load_catalog(arguments.catalog)
+    catalog = _catalog(arguments)
     reading = _reading(arguments, catalog)
     return api.pick(api.survey(_source(arguments), catalog), reading.need, _job(arguments), reading.notes)
+
+
+def _catalog(arguments: Namespace) -> Catalog:
+    return api.full_catalog(Source(site=arguments.site), arguments.catalog)
 
 
 def _source(arguments: Namespace) -> Source:
@@ -178,6 +198,8 @@ def _source(arguments: Namespace) -> Source:
         context=arguments.context,
         namespace=arguments.namespace,
         offline=arguments.offline,
+        site=getattr(arguments, "site", None),
+        reservation=getattr(arguments, "reservation", None),
     )
 
 
@@ -193,6 +215,10 @@ def _job(arguments: Namespace) -> Job:
         namespace=arguments.namespace,
         queue=arguments.queue,
         runtime_class=arguments.runtime_class,
+        launcher=arguments.launcher,
+        array=arguments.array,
+        container=arguments.container,
+        reservation=arguments.reservation,
     )
 
 
@@ -200,10 +226,11 @@ def _reading(arguments: Namespace, catalog: Catalog) -> Reading:
     """The need's words together with the options that say the same kind of thing."""
     reading = read_need(" ".join(arguments.words), catalog)
     need = reading.need
+    tasks = need.gpu_count if _job(arguments).how_launched in TASK_PER_GPU else 1
     for option, field, value in (
         ("--time", "hours", arguments.time),
         ("--mem", "host_mem_gb", arguments.mem),
-        ("--cpus-per-task", "cpus", arguments.cpus_per_task),
+        ("--cpus-per-task", "cpus", arguments.cpus_per_task and arguments.cpus_per_task * tasks),
         ("--nodes", "nodes", arguments.nodes),
         ("--nodelist", "node_names", arguments.nodelist and tuple(dict.fromkeys(expand(arguments.nodelist)))),
     ):
@@ -225,5 +252,6 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "list": list_pools,
     "catalog": search_catalog,
     "need": explain_need,
+    "site": draft_site,
     "snapshot": save_snapshot,
 }

@@ -85,6 +85,8 @@ def fit_json(fit: Fit, reached: int) -> Json:
         "cpu_arch": pool.cpu_arch,
         "partitions": pool.partitions,
         "free": pool.free,
+        "queued": pool.queued,
+        "closed": fit.closed,
         "evidence": pool.evidence,
         "fits": fit.fits,
         "reason": fit.reason,

@@ -60,7 +60,13 @@ class Draft:
         plain = all(re.fullmatch(r"[\w+,.%=:][\w+,.%=:-]*", word, re.ASCII) for word in words)
         options = {"from": source.file, "partition": ",".join(job.partitions), "account": job.account, "qos": job.qos}
         options |= {"job-name": job.name, "image": job.image, "queue": job.queue, "runtime-class": job.runtime_class}
-        options |= {"context": source.context, "namespace": source.namespace}
+        options |= {"context": source.context, "namespace": source.namespace, "site": source.site}
+        options |= {
+            "launcher": job.launcher,
+            "array": job.array,
+            "container": job.container,
+            "reservation": job.reservation,
+        }
         return join(
             (
                 *("gpupick", "sbatch" if form == "header" else form),

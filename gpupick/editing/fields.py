@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from gpupick.catalog import search, squash
 from gpupick.editing.draft import Draft
 from gpupick.model import Inventory, Need, Pool, UsageError
+from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.units import MB_PER_GB, duration, number
 from gpupick.need import describe, read_need
 from gpupick.render.shell import join
@@ -170,8 +171,25 @@ FIELDS = (
         of_job=True,
         scheduler="slurm",
     ),
-    Field("Account", ("account",), unset="auto", of_job=True, scheduler="slurm"),
-    Field("QOS", ("qos",), unset="auto", of_job=True, scheduler="slurm"),
+    Field(
+        "Account",
+        ("account",),
+        lambda inventory: (r.account or "" for r in inventory.cluster.routes),
+        unset="auto",
+        of_job=True,
+        scheduler="slurm",
+    ),
+    Field(
+        "QOS",
+        ("qos",),
+        lambda inventory: (r.qos or "" for r in inventory.cluster.routes),
+        unset="auto",
+        of_job=True,
+        scheduler="slurm",
+    ),
+    Field("Launcher", ("launcher",), lambda inventory: LAUNCHERS, unset="auto", of_job=True),
+    Field("Array", ("array",), unset="-", of_job=True, scheduler="slurm"),
+    Field("Container", ("container",), unset="-", of_job=True, scheduler="slurm"),
     Field("Image", ("image",), unset="auto", of_job=True, scheduler="kubernetes"),
     Field("Queue", ("queue",), unset="-", of_job=True, scheduler="kubernetes"),
     Field("Name", ("name",), unset="-", of_job=True),

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 from pathlib import Path
 
-from gpupick.files import read_text, write_text
+from gpupick.files import read_text, user_folder, write_text
 from gpupick.model import UsageError
 
 VERSION = 1
@@ -30,8 +29,7 @@ def remember(words: str) -> None:
 
 
 def _path() -> Path:
-    folder = os.environ.get("XDG_STATE_HOME", "")
-    return Path(folder if os.path.isabs(folder) else os.path.expanduser("~/.local/state"), "gpupick", "recent.json")
+    return user_folder("STATE") / "recent.json"
 
 
 def _read() -> list[str] | None:

@@ -14,11 +14,13 @@ from gpupick.identify.candidates import named_models
 from gpupick.identify.clues import Clue, read_clue
 from gpupick.identify.device import Identification, Surroundings
 from gpupick.identify.verdict import Device
-from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool
+from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool, Site, UsageError, Waiting
+from gpupick.model.spelling import did_you_mean
+from gpupick.slurm.constraint import satisfies
 from gpupick.slurm.gres import SHARING
 
 
-def identify(cluster: Cluster, catalog: Catalog) -> Inventory:
+def identify(cluster: Cluster, catalog: Catalog, site: Site | None = None) -> Inventory:
     members: dict[tuple[object, ...], list[Node]] = defaultdict(list)
     for node in cluster.nodes:
         if node.accelerators or any(gres.name == "gpu" for gres in node.gres):
@@ -31,7 +33,20 @@ def identify(cluster: Cluster, catalog: Catalog) -> Inventory:
             key = (pool.gres_name, pool.resource, pool.count, pool.kind, pool.cards, pool.vram_gb, pool.share)
             alike[(*key, pool.vendor, pool.mig_profile, pool.cpu_arch, pool.nvlink, pool.accelerator)].append(pool)
     pools = sorted(map(_merged, alike.values()), key=_best_first)
-    return Inventory(cluster, tuple(pools), reader.topics)
+    if cluster.waiting is not None:
+        pools = [replace(pool, queued=sum(w.jobs for w in cluster.waiting if _could_use(w, pool))) for pool in pools]
+    return Inventory(cluster, tuple(pools), reader.topics, site or Site())
+
+
+def _could_use(waiting: Waiting, pool: Pool) -> bool:
+    if pool.gres_name != "gpu" or waiting.resource not in ("", pool.resource):
+        return False
+    nodes = (
+        group.node
+        for group in pool.groups
+        if not waiting.partitions or {*group.node.partitions} & {*waiting.partitions}
+    )
+    return any(satisfies(waiting.constraint, node.features) for node in nodes)
 
 
 def _likeness(node: Node) -> tuple[object, ...]:
@@ -44,6 +59,7 @@ def _likeness(node: Node) -> tuple[object, ...]:
         node.closed,
         node.taints,
         node.reserved_by,
+        node.stated_cards,
     )
     return (node.gres, node.accelerators, node.features, node.inactive_features, node.partitions, *shape)
 
@@ -76,8 +92,10 @@ class _Reader:
         node = nodes[0]
         group, counted = NodeGroup(node, tuple(node.name for node in nodes)), [node.gres_free for node in nodes]
         frees = repeat(None) if None in counted else map(sum, zip(*filter(None, counted)))
-        for accelerator, free in zip(node.accelerators, frees):
-            gres, device = Gres("gpu", accelerator.resource, accelerator.count), self.accelerator(accelerator)
+        for accelerator, free, card in zip(node.accelerators, frees, node.stated_cards or repeat("")):
+            stated = (f"site profile={self._stated(card).text}",) if card else ()
+            device = self.accelerator(replace(accelerator, names=(*stated, *accelerator.names)))
+            gres = Gres("gpu", accelerator.resource, accelerator.count)
             yield replace(self._pool(group, gres, device, free), accelerator=accelerator)
         devices = self._devices(node) if node.gres else {}
         for gres, free in zip(node.gres, frees):
@@ -122,11 +140,36 @@ class _Reader:
     def _devices(self, node: Node) -> dict[str, Device]:
         around = self._around(node, [name for name in node.partitions if name not in self.misleading])
         features = tuple(clue.text for clue in around.features)
-        key = (node.gres, features, node.partitions, node.cpu_arch, round((node.memory_mb or 0) / 1024))
+        key = (
+            node.gres,
+            node.stated_cards,
+            features,
+            node.partitions,
+            node.cpu_arch,
+            round((node.memory_mb or 0) / 1024),
+        )
         if key not in self.known:
-            entries = (gres for gres in node.gres if gres.name == "gpu")
-            self.known[key] = {gres.type: Identification(gres, around, self.catalog).device() for gres in entries}
+            entries = (
+                (gres, card) for gres, card in zip(node.gres, node.stated_cards or repeat("")) if gres.name == "gpu"
+            )
+            self.known[key] = {gres.type: self._device(gres, around, card) for gres, card in entries}
         return self.known[key]
+
+    def _device(self, gres: Gres, around: Surroundings, card: str) -> Device:
+        """A site profile's word takes the place of the GRES type's, except that a slice stays a slice."""
+        if not card:
+            return Identification(gres, around, self.catalog).device()
+        own, stated = around.types[gres.type], self._stated(card)
+        stated = replace(stated, mig=stated.mig or own.mig, profile=stated.profile or own.profile)
+        device = Identification(gres, replace(around, types={**around.types, gres.type: stated}), self.catalog).device()
+        return replace(device, evidence=(f"site profile: {card}",))
+
+    def _stated(self, card: str) -> Clue:
+        clue: Clue = self.clue(card, True)
+        if not clue.models:
+            message = f"the site profile names `{card}`, which is no card{did_you_mean(card, self.catalog.models)}"
+            raise UsageError(message, "see `gpupick catalog`; a new card goes in a file listed under `catalog:`")
+        return clue
 
     def _misleading_partitions(self, nodes: list[Node]) -> set[str]:
         """Those named for a card although one of their nodes plainly holds another."""

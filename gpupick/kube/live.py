@@ -46,22 +46,26 @@ class Connection:
 
 def read_live(connection: Connection) -> Cluster:
     context, namespace = current_context(connection)
-    commands = [connection.command("get", "--raw", path.format(namespace)) for path in _PATHS.values()]
-    answers = dict(zip(_PATHS, programs.run_together(commands, connection.timeout_s)))
-    if answers["Node"].returncode:
-        raise refusal(answers["Node"], "list nodes")
-    shown = {kind: _items(done) for kind, done in answers.items() if not done.returncode}
+    with programs.Calls(connection.timeout_s) as calls:
+        started = {
+            kind: calls.start(connection.command("get", "--raw", path.format(namespace)))
+            for kind, path in _PATHS.items()
+        }
+        if (nodes := started["Node"]()).returncode:
+            raise refusal(nodes, "list nodes")
+        shown = {kind: _items(text) for kind, call in started.items() if (text := programs.output_if_any(call))}
+        hidden = "ResourceSlice" not in shown and "Forbidden" in started["ResourceSlice"]().stderr
     cluster = parse_objects(
         ({**item, "kind": kind} for kind, items in shown.items() for item in items), namespace, shown
     )
-    versions = (node["status"].get("nodeInfo", {}).get("kubeletVersion") for node in shown["Node"])
+    versions = (node["status"].get("nodeInfo", {}).get("kubeletVersion") for node in shown.get("Node", []))
     return replace(
         cluster,
         name=context,
         version=next((version.removeprefix("v") for version in versions if version), None),
         login_arch=_usual_arch(cluster),
         read_at=time.time(),
-        unread=tuple(f"{kind}s" for kind in ("ResourceSlice",) if "Forbidden" in answers[kind].stderr),
+        unread=("ResourceSlices",) * hidden,
     )
 
 
@@ -105,9 +109,9 @@ def refusal(done: programs.Done, action: str) -> ClusterError:
     return ClusterError(f"cannot reach the cluster: {said}", "see whether `kubectl get nodes` works, then try again")
 
 
-def _items(done: programs.Done) -> list[Json]:
+def _items(text: str) -> list[Json]:
     try:
-        return list(json.loads(done.stdout)["items"] or [])
+        return list(json.loads(text)["items"] or [])
     except MALFORMED as error:
         raise ClusterError(
             "the server's answer is not a Kubernetes list", "see whether `kubectl get nodes` works"

@@ -12,7 +12,7 @@ from gpupick.kube.conventions import ARCH_LABEL, CPU_ARCHES, vendor_of, worth_ke
 from gpupick.kube.dra import read_slices
 from gpupick.kube.namespace import read_namespace
 from gpupick.kube.quantity import mebibytes, quantity
-from gpupick.model import Accelerator, Cluster, Node, Taint, UsageError
+from gpupick.model import Accelerator, Cluster, Node, Taint, UsageError, Waiting
 
 Json = dict[str, Any]
 MALFORMED = (AttributeError, LookupError, TypeError, ValueError)  # what objects of the wrong shape raise here
@@ -47,6 +47,7 @@ def _cluster(by_kind: Mapping[str, list[Json]], namespace: str, shown: set[str])
         nodes=tuple(_node(item, name, slices, used) for item in by_kind["Node"]),
         partitions=(read_namespace(name, own("LimitRange"), own("ResourceQuota"), described),),
         scheduler="kubernetes",
+        waiting=None if used is None else _waiting(by_kind["Pod"]),
         runtime_classes=tuple(item["metadata"]["name"] for item in by_kind["RuntimeClass"])
         if "RuntimeClass" in shown
         else None,
@@ -61,6 +62,14 @@ def _used(pods: Sequence[Json]) -> Counter[tuple[str, str]]:
                 for resource, amount in container.get("resources", {}).get("limits", {}).items():
                     used[pod["spec"].get("nodeName", ""), resource] += int(quantity(amount))
     return used
+
+
+def _waiting(pods: Sequence[Json]) -> tuple[Waiting, ...]:
+    unbound = (pod["spec"]["containers"] for pod in pods if not pod["spec"].get("nodeName"))
+    asked = Counter(
+        name for own in unbound for name in {n for c in own for n in c.get("resources", {}).get("limits", {})}
+    )
+    return tuple(Waiting(count, resource=name) for name, count in asked.items() if vendor_of(name))
 
 
 def _node(

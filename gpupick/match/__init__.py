@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpupick.match.access import node_obstacle, open_partitions, pool_obstacle
+from gpupick.match.access import capped_by_type, is_closed, node_obstacle, open_partitions, pool_obstacle
 from gpupick.match.hardware import pool_shortfall, units_needed
 from gpupick.match.platform import choose_platform, platform_obstacle
 from gpupick.model import Fit, Inventory, Job, Need
@@ -20,7 +20,8 @@ def match(inventory: Inventory, need: Need, job: Job) -> tuple[Fit, ...]:
     fits = []
     for pool, shortfall in shortfalls.items():
         unsuitable = shortfall or platform_obstacle(pool, platform)
-        fits.append(
-            Fit(pool, not unsuitable, unsuitable or obstacles[pool], other_platform=bool(unsuitable and not shortfall))
-        )
+        reason = unsuitable or obstacles[pool]
+        suitable = not unsuitable and not (reason and capped_by_type(pool, partitions, need))
+        closed = bool(reason) and is_closed(pool, inventory)
+        fits.append(Fit(pool, suitable, reason, other_platform=bool(unsuitable and not shortfall), closed=closed))
     return tuple(fits)

@@ -39,27 +39,34 @@ def node_obstacle(node: Node, partition: Partition, need: Need) -> str:
 
 
 def most_cpus(node: Node, partition: Partition, need: Need) -> Cap:
-    return _tightest([(node.cpus, ""), (partition.max_cpus_per_node, partition.name), *_caps(partition, {"cpu"}, need)])
+    return _tightest(
+        [(node.cpus, ""), (partition.max_cpus_per_node, partition.name), *_caps(partition, {"cpu"}, need, node)]
+    )
 
 
 def most_memory_mb(node: Node, partition: Partition, need: Need) -> Cap:
     cpus, per_cpu = most_cpus(node, partition, need)[0], partition.max_mb_per_cpu
     own = [(partition.max_mb_per_node, partition.name), (cpus * per_cpu if cpus and per_cpu else None, partition.name)]
-    return _tightest([(node.memory_mb or None, ""), *own, *_caps(partition, {"mem"}, need)])
+    return _tightest([(node.memory_mb or None, ""), *own, *_caps(partition, {"mem"}, need, node)])
 
 
 def gpu_limit_obstacle(pool: Pool, partition: Partition, need: Need) -> str:
-    names = {pool.resource} if pool.accelerator else {pool.gres_name, f"{pool.gres_name}:{pool.resource}"}
-    most, by = _tightest(_caps(partition, names, need))
+    names = (
+        {"gpu", pool.resource, f"gpu:{pool.resource}"}
+        if pool.accelerator
+        else {pool.gres_name, f"{pool.gres_name}:{pool.resource}"}
+    )
+    most, by = _tightest(_caps(partition, names, need, pool.groups[0].node))
     if most is None or units_needed(pool, need) <= most:
         return ""
     return f"{by} allows {most or 'none'}" + " per node" * (most > 0 and need.node_count > 1)
 
 
-def _caps(partition: Partition, resources: set[str], need: Need) -> list[Cap]:
+def _caps(partition: Partition, resources: set[str], need: Need, node: Node) -> list[Cap]:
     """What each limit leaves to one node of the job."""
     factors = {"job": 1 / need.node_count, "node": 1, "gpu": need.gpu_count}
-    limits = (limit for limit in partition.limits if limit.resource in resources)
+    types = {"", *(gres.type for gres in node.gres), *(one.resource for one in node.accelerators)}
+    limits = (limit for limit in partition.limits if limit.resource in resources and limit.gres_type in types)
     return [(math.floor(limit.amount * factors[limit.per] + 1e-9), limit.name) for limit in limits]
 
 
@@ -84,12 +91,23 @@ def pool_obstacle(pool: Pool, inventory: Inventory, partitions: Mapping[str, Par
     return reasons[0]
 
 
+def is_closed(pool: Pool, inventory: Inventory) -> bool:
+    own = [inventory.partitions[name] for name in pool.partitions if name in inventory.partitions]
+    return all(group.node.closed for group in pool.groups) or (bool(own) and all(p.closed for p in own))
+
+
+def capped_by_type(pool: Pool, partitions: Mapping[str, Partition], need: Need) -> bool:
+    """An untyped request that landed on such a pool would wait for ever."""
+    own = [partitions[name] for name in pool.partitions if name in partitions]
+    return bool(own) and all(gpu_limit_obstacle(pool, partition, need) for partition in own)
+
+
 def partitions_of(group: NodeGroup, partitions: Mapping[str, Partition]) -> list[str]:
     return [name for name in group.node.partitions or ("",) if name in partitions]
 
 
 def _why_unreachable(node: Node, inventory: Inventory, need: Need, job: Job) -> str:
-    own = [inventory.partitions[name] for name in node.partitions]
+    own = [inventory.partitions[name] for name in node.partitions if name in inventory.partitions]
     if not own:
         return "in no partition"
     nearest = max(own, key=lambda p: (p.name in job.partitions, not p.closed, p.max_minutes or 10**9))
@@ -102,9 +120,14 @@ def _partition_obstacle(partition: Partition, need: Need, job: Job) -> str:
     if partition.closed:
         return f"{partition.name} {partition.closed}"
     if need.hours and partition.max_minutes is not None and to_minutes(need.hours) > partition.max_minutes:
-        return f"{partition.name} allows {duration(partition.max_minutes)}"
+        return f"{partition.max_minutes_by or partition.name} allows {duration(partition.max_minutes)}"
     if partition.max_nodes is not None and need.node_count > partition.max_nodes:
         return f"{partition.name} allows {plural(partition.max_nodes, 'node')}"
+    for limit in partition.limits:
+        if limit.resource == "node" and limit.per == "job" and need.node_count > limit.amount:
+            return f"{limit.name} allows {plural(limit.amount, 'node')}"
+    if need.gpu_count * need.node_count < partition.min_gpus:
+        return f"{partition.name} needs {plural(partition.min_gpus, 'GPU')}"
     if need.node_count < partition.min_nodes:
         return f"{partition.name} needs {plural(partition.min_nodes, 'node')}"
     return ""

@@ -43,6 +43,7 @@ class Limit:
     amount: int
     per: str  # "job", "node" or "gpu"
     name: str  # what a user would look it up by
+    gres_type: str = ""  # it holds only on nodes with this type
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Node:
     accelerators: tuple[Accelerator, ...] = ()
     taints: tuple[Taint, ...] = ()  # those that any GPU job may tolerate
     reserved_by: tuple[str, ...] = ()  # the keys of its other taints
+    stated_cards: tuple[str, ...] = ()  # by a site profile, for each entry of `gres` or `accelerators`
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,32 @@ class Partition:
     min_mb_per_node: int | None = None
     min_cpus_per_node: int | None = None
     limits: tuple[Limit, ...] = ()
+    max_minutes_by: str = ""  # the limit's name, unless it is the partition's own
+    min_gpus: int = 0
+
+
+@dataclass(frozen=True)
+class Route:
+    """One way for the user to submit, and the partitions as a job finds them that way."""
+
+    partitions: tuple[Partition, ...]
+    account: str | None = None
+    qos: str | None = None
+    default_account: bool = False  # so it need not be written
+    default_qos: bool = False
+    one_partition: bool = False
+    options: tuple[str, ...] = ()
+    assumed: bool = False  # from a site profile, not the scheduler
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """Queued GPU jobs that ask for the same."""
+
+    jobs: int
+    partitions: tuple[str, ...] = ()
+    resource: str = ""
+    constraint: str = ""
 
 
 @dataclass(frozen=True)
@@ -101,3 +129,8 @@ class Cluster:
     read_at: float | None = None  # seconds since the epoch
     runtime_classes: tuple[str, ...] | None = None
     unread: tuple[str, ...] = ()  # what the scheduler would not show
+    waiting: tuple[Waiting, ...] | None = None
+    maintenance_at: float | None = None
+    # These two are the user's own, and no snapshot holds them.
+    routes: tuple[Route, ...] = ()  # the default first; none where accounts are not enforced or not known
+    reservations: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gpupick.model.cards import FP64_HEAVY_TFLOPS
+from gpupick.model.launchers import recognise
 
 
 @dataclass(frozen=True)
@@ -82,3 +83,11 @@ class Job:
     namespace: str | None = None
     queue: str | None = None
     runtime_class: str | None = None
+    launcher: str | None = None
+    array: str | None = None
+    container: str | None = None
+    reservation: str | None = None
+
+    @property
+    def how_launched(self) -> str | None:
+        return self.launcher or recognise(self.command)

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from gpupick.model.cards import GpuModel
-from gpupick.model.cluster import Accelerator, Cluster, Node, Partition
+from gpupick.model.cluster import Accelerator, Cluster, Node, Partition, Route
+from gpupick.model.site import Site
 from gpupick.model.units import number
 
 T = TypeVar("T")
@@ -46,6 +47,7 @@ class Pool:
     nvlink: bool = False
     free: int | None = None
     accelerator: Accelerator | None = None  # on Kubernetes
+    queued: int | None = None  # jobs that wait and could use it
 
     @property
     def sharing(self) -> str:
@@ -117,6 +119,8 @@ class Inventory:
     cluster: Cluster
     pools: tuple[Pool, ...]
     feature_topics: Mapping[str, str]  # what each feature that says anything of a GPU or its host is about
+    site: Site = Site()
+    route: Route | None = None  # under which the cluster's partitions are seen
 
     @cached_property
     def partitions(self) -> dict[str, Partition]:
@@ -133,6 +137,7 @@ class Fit:
     suitable: bool  # the job may land on this hardware, whether or not it can now
     reason: str = ""  # why it does not fit
     other_platform: bool = False  # only its vendor or its host's architecture is wrong
+    closed: bool = False  # to this user, whatever the need
 
     @property
     def fits(self) -> bool:

@@ -66,7 +66,10 @@ def _value(key: str, annotation: str, value: object, nested: tuple[type, ...]) -
             raise RecordError(f"`{key}` must be a list, not `{brief(value)}`")
         return tuple(_value(key, annotation[len("tuple[") : -len(", ...]")], item, nested) for item in value)
     if annotation not in _SCALARS:
-        return load(next(kind for kind in nested if kind.__name__ == annotation), value, nested)
+        kinds = [kind for kind in nested if kind.__name__ == annotation]
+        if not kinds:
+            raise RecordError(f"`{key}` does not belong in this file")
+        return load(kinds[0], value, nested)
     expected, accepts = _SCALARS[annotation]
     if not accepts(value):
         raise RecordError(f"`{key}` must be {expected}, not `{brief(value)}`")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from gpupick.model.cluster import Gres, Taint
 from gpupick.model.need import Job, Need
+from gpupick.model.site import Site
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,15 @@ class Request:
     tolerations: tuple[Taint, ...] = ()
     claim: Claim | None = None
     unchecked: bool = False  # made from the catalog alone
+    launcher: str | None = None
+    tasks_per_node: int = 1
+    mps: tuple[int, float] | None = None  # the percent of threads and the GB that a per-job daemon allows
+    options: tuple[str, ...] = ()  # that the site demands
+    site: Site = Site()
+
+    @property
+    def cpus_per_task(self) -> int | None:
+        return self.cpus and math.ceil(self.cpus / self.tasks_per_node)
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ class _Quantities:
             else:
                 self._set(token, "gpus", self._whole(token, token.value))
                 if self.fields.get("nodes", 1) > 1 and not per_node:
-                    self._note(token, "per node; add `in total` otherwise")
+                    self._note(token, "GPUs per node; add `in total` otherwise")
 
     def _divide(self, token: Token, total: int) -> None:
         known, wanted = ("gpus", "nodes") if "gpus" in self.fields else ("nodes", "gpus")

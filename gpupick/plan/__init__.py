@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from gpupick.match import match
 from gpupick.model import Inventory, Job, Need
 from gpupick.plan.kube import plan_kube
 from gpupick.plan.outcome import Plan
+from gpupick.plan.routes import open_routes, plan_by_routes
 from gpupick.plan.slurm import plan_slurm
 
 __all__ = ["Plan", "plan"]
@@ -13,4 +16,8 @@ __all__ = ["Plan", "plan"]
 
 def plan(inventory: Inventory, need: Need, job: Job) -> Plan:
     planner = plan_slurm if inventory.cluster.scheduler == "slurm" else plan_kube
-    return planner(inventory, need, job, match(inventory, need, job))
+    if routes := open_routes(inventory, job):
+        made = plan_by_routes(planner, inventory, need, job, routes)
+    else:
+        made = planner(inventory, need, job, match(inventory, need, job))
+    return replace(made, request=made.request and replace(made.request, site=inventory.site, launcher=job.how_launched))

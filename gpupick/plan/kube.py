@@ -109,15 +109,16 @@ def _plan(empty: Plan, option: _Option) -> Plan:
         for group in pool.groups:
             neighbours.setdefault(group, []).append(pool)
     namespace = inventory.cluster.partitions[0]
-    pairing = pair(
-        need, need.gpu_count, [Landing(group.node, namespace, pool, neighbours[group]) for pool, group in places]
-    )
+    landings = [Landing(group.node, namespace, pool, neighbours[group]) for pool, group in places]
+    pairing = pair(need, need.gpu_count, landings, wants_cpus=True)
     first = next(iter(reached))
     unwanted = _unwanted(empty, first, reached, option.limits)
     claim = _claim(list(reached), unwanted, need) if _held(first).driver else None
     request = Request(
         need=need,
-        job=empty.job,
+        job=replace(
+            empty.job, queue=empty.job.queue or inventory.site.queue, image=empty.job.image or inventory.site.image
+        ),
         gres=() if claim else option.limits,
         minutes=to_minutes(need.hours) if need.hours else 0,
         nodes=need.node_count,

@@ -30,9 +30,9 @@ def size(mask: int) -> int:
 
 
 class Groups:
-    def __init__(self, inventory: Inventory) -> None:
+    def __init__(self, every_pool: tuple[Pool, ...]) -> None:
         pools: dict[NodeGroup, list[Pool]] = defaultdict(list)
-        for pool in inventory.pools:
+        for pool in every_pool:
             for group in pool.groups:
                 pools[group].append(pool)
         self.group = {1 << index: group for index, group in enumerate(pools)}
@@ -52,6 +52,8 @@ class Groups:
         return bool(mask) if count == 1 else sum(len(self.group[bit].names) for bit in bits(mask)) >= count
 
 
-@lru_cache(maxsize=4)
+_groups = lru_cache(maxsize=4)(Groups)
+
+
 def groups_of(inventory: Inventory) -> Groups:
-    return Groups(inventory)
+    return _groups(inventory.pools)

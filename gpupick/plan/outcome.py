@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gpupick.model import Fit, Inventory, Job, Need, Pool, Request
+from gpupick.plan.purpose import Reserve
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Plan:
     reached: Mapping[Pool, int] = field(default_factory=dict)  # how many of each pool's GPUs the request can use
     pairing: Pairing = Pairing()
     incidental_features: tuple[str, ...] = ()  # in the constraint, though they say nothing of the GPU
+    reserve: Reserve = Reserve.NONE  # how far down the order of resort its partitions are
 
     @property
     def reach(self) -> int:

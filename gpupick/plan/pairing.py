@@ -26,15 +26,25 @@ class Landing(NamedTuple):
     neighbours: Sequence[Pool]  # all of the node's pools
 
 
-def pair(need: Need, units: int, landings: Sequence[Landing]) -> Pairing:
-    """`units` is how many GPUs, slices or shares the job takes on each node."""
+def pair(
+    need: Need,
+    units: int,
+    landings: Sequence[Landing],
+    tasks: int = 1,
+    wants_cpus: bool = False,
+    memory_follows_cpus: bool = False,
+) -> Pairing:
+    """`units` is how many GPUs, slices or shares the job takes on each node, and `tasks` how many tasks it runs there.
+
+    `wants_cpus`: the scheduler's own default, often one CPU, will not do.
+    """
     vram_mb = math.ceil(_vram_gb(need, units, landings) * MB_PER_GB)
     share_mb = _least([_share(landing, units, landing.node.memory_mb) for landing in landings])
     share_cpus = _least([_share(landing, units, landing.node.cpus) for landing in landings])
     cap_cpus = _least([most_cpus(landing.node, landing.partition, need)[0] for landing in landings])
-    cpus = need.cpus or _unstated_cpus(need, landings, _least([share_cpus, cap_cpus]), cap_cpus)
-    defaults = [_default_mb(landing, need, cpus) for landing in landings]
-    default_mb = max(filter(None, defaults), default=None)
+    fair_cpus = _least([share_cpus, cap_cpus])
+    cpus = need.cpus or _unstated_cpus(need, landings, wants_cpus, fair_cpus, cap_cpus)
+    default_mb = max(filter(None, (_default_mb(landing, need, cpus) for landing in landings)), default=None)
     if need.host_mem_gb:
         mem_mb: int | None = math.ceil(need.host_mem_gb * MB_PER_GB)
     else:
@@ -42,9 +52,14 @@ def pair(need: Need, units: int, landings: Sequence[Landing]) -> Pairing:
         mem_mb = _estimate(vram_mb, default_mb, cap_mb)
     mem_mb = mem_mb and max(mem_mb, landings[0].partition.min_mb_per_node or 0)
     # Slurm would raise the CPU count itself, but may then refuse the job or pick the wrong partition's figure.
-    per_cpu = _least([landing.partition.max_mb_per_cpu for landing in landings])
-    if mem_mb and per_cpu and (cpus or 1) < math.ceil(mem_mb / per_cpu) <= (cap_cpus or math.inf):
-        cpus = math.ceil(mem_mb / per_cpu)
+    per_cpu = _least([p.default_mb_per_cpu if memory_follows_cpus else p.max_mb_per_cpu for _, p, _, _ in landings])
+    if mem_mb and per_cpu and (cpus or 1) < math.ceil(mem_mb / per_cpu):
+        most = fair_cpus if memory_follows_cpus and not need.host_mem_gb else cap_cpus
+        cpus = max(cpus or 1, min(math.ceil(mem_mb / per_cpu), most or 2**30))
+    if cpus and cpus % tasks:  # the tasks get equal parts
+        cpus = max(tasks, min(math.ceil(cpus / tasks), (cap_cpus or 2**30) // tasks) * tasks)
+    if mem_mb and per_cpu:
+        mem_mb = (cpus or 1) * per_cpu if memory_follows_cpus else min(mem_mb, (cpus or 1) * per_cpu)
     # A job waits for DefMemPerGPU to be free even when --mem is less; only --mem-per-gpu overrides it.
     per_gpu = any(
         (partition.default_mb_per_gpu or 0) * need.gpu_count > (mem_mb or math.inf) and pool.gres_name == "gpu"
@@ -66,7 +81,7 @@ def _vram_gb(need: Need, units: int, landings: Sequence[Landing]) -> float:
 
 
 def _portion(pool: Pool, need: Need) -> float:
-    return carved_share(pool, need) if pool.carved else 1
+    return carved_share(pool, need) if pool.carved else need.fraction or 1 if pool.kind == "whole" else 1
 
 
 def _share(landing: Landing, units: int, total: int | None) -> int | None:
@@ -81,11 +96,13 @@ def _share(landing: Landing, units: int, total: int | None) -> int | None:
     return math.floor(total * min(1, units * max(by_count, by_size)) + 1e-6)
 
 
-def _unstated_cpus(need: Need, landings: Sequence[Landing], share_cpus: int | None, cap: int | None) -> int | None:
-    """Slurm has its own default, which serves unless DefCpuPerGPU would ask for too many. Kubernetes has none."""
-    if landings[0].pool.accelerator:
-        wanted = min(_CPUS_PER_GPU * need.gpu_count, math.inf if share_cpus is None else share_cpus)
-        return int(max(1, wanted, landings[0].partition.min_cpus_per_node or 0))
+def _unstated_cpus(
+    need: Need, landings: Sequence[Landing], wanted: bool, share_cpus: int | None, cap: int | None
+) -> int | None:
+    """Unless a count is wanted, Slurm's default serves, as long as DefCpuPerGPU does not ask for too many."""
+    if wanted:
+        usual = min(_CPUS_PER_GPU * need.gpu_count, math.inf if share_cpus is None else share_cpus)
+        return int(max(1, usual, landings[0].partition.min_cpus_per_node or 0))
     too_many = any(
         (landing.partition.default_cpus_per_gpu or 0) * need.gpu_count > (cap or math.inf) for landing in landings
     )

@@ -26,11 +26,16 @@ class Reserve(IntEnum):
 
 def reserve_of(partition: Partition, timed: bool) -> Reserve:
     """`timed` is whether the user gave a time limit."""
-    name = partition.name.lower()
+    named = reserve_of_name(partition.name)
     if partition.restricted_to or partition.hidden:
         return Reserve.RESTRICTED
-    if _OTHER_PURPOSE.search(name) or (not timed and (partition.max_minutes or ASSUMED_MINUTES) < ASSUMED_MINUTES):
+    if named == Reserve.OTHER_PURPOSE or (not timed and (partition.max_minutes or ASSUMED_MINUTES) < ASSUMED_MINUTES):
         return Reserve.OTHER_PURPOSE
-    if partition.preemptible:
-        return Reserve.SCAVENGING if _SCAVENGING.search(name) else Reserve.PREEMPTIBLE
-    return Reserve.NONE
+    return max(named, Reserve.PREEMPTIBLE) if partition.preemptible else Reserve.NONE
+
+
+def reserve_of_name(name: str) -> Reserve:
+    """Of a partition or a QOS."""
+    if _OTHER_PURPOSE.search(name.lower()):
+        return Reserve.OTHER_PURPOSE
+    return Reserve.SCAVENGING if _SCAVENGING.search(name.lower()) else Reserve.NONE

@@ -42,6 +42,9 @@ class Selector:
         self.features = {
             name: mask for name, mask in self.groups.with_feature.items() if _USABLE_FEATURE.fullmatch(name)
         }
+        self.forbidden = inventory.site.forbid
+        if "constraint" in self.forbidden:
+            self.features = {}
         self.topics = inventory.feature_topics
         apt = {"fp64": need.fp64, "size": need.min_vram_gb, "model": need.models, "nvlink": need.nvlink}
         apt["family"] = need.architectures or need.min_compute_capability
@@ -89,7 +92,7 @@ class Selector:
             by_features = self._by_features(good, bad, {name: usable[name] for name in names})
             chosen, reached = self._reach(*by_features)
             yield Selection(target, chosen, reached, thresholds, bad & self._scope(chosen))
-            if reached != everything:
+            if reached != everything and "exclude" not in self.forbidden:
                 bad &= self._scope(names)
                 excluded = bad & union(self._lookalikes(bit, False) for bit in bits(everything))
                 yield Selection(target, names, everything, thresholds, bad & ~excluded, excluded)
@@ -117,6 +120,8 @@ class Selector:
         return intersection(self.features[name] for name in own if incidental_too or name in self.topics)
 
     def _scope(self, partitions: Mapping[str, int] | tuple[str, ...]) -> int:
+        if "partition" in self.forbidden:  # the site chooses one, so any node may be offered
+            return union(self.groups.group)
         return union(self.groups.in_partition[name] for name in partitions)
 
     def _reach(self, admitted: int, usable: Mapping[str, int]) -> tuple[tuple[str, ...], int]:
@@ -133,7 +138,7 @@ class Selector:
             for gres in self.groups.group[bit].node.gres:
                 if units_per_gb(gres) or capability_of(gres):
                     stated.setdefault(gres.name, {})[bit] = gres
-        choices = [[None, *self._levels(held, target)] for held in stated.values()]
+        choices = [[None, *self._levels(held, target)] for held in stated.values() if "gres-list" not in self.forbidden]
         for combination in product(*choices):
             chosen = [level for level in combination if level]
             yield tuple(gres for gres, _ in chosen), intersection(mask for _, mask in chosen)

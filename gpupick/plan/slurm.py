@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from gpupick.match import node_obstacle, open_partitions
-from gpupick.model import Fit, Inventory, Job, Need, Partition, Pool, Request
+from gpupick.match.access import gpu_limit_obstacle
+from gpupick.model import Fit, Inventory, Job, Need, Partition, Pool, Request, Route
 from gpupick.model.clock import to_minutes
-from gpupick.plan.masks import bits, groups_of, union
+from gpupick.model.launchers import TASK_PER_GPU
+from gpupick.plan.masks import Groups, bits, groups_of, union
 from gpupick.plan.outcome import Plan
 from gpupick.plan.pairing import Landing, pair
-from gpupick.plan.purpose import ASSUMED_MINUTES, reserve_of
+from gpupick.plan.purpose import ASSUMED_MINUTES, Reserve, reserve_of
 from gpupick.plan.selection import Selection, Selector
 from gpupick.plan.targets import Target, preferred_pools, targets
 
@@ -24,26 +28,43 @@ def plan_slurm(inventory: Inventory, need: Need, job: Job, fits: tuple[Fit, ...]
         )
         for name, partition in partitions.items()
     }
-    for names in _in_order_of_resort(partitions, need, job):
-        allowed = {name: usable[name] for name in names}
+    forbidden = inventory.site.forbid
+    singly = "partition-list" in forbidden or (inventory.route is not None and inventory.route.one_partition)
+    for reserve, names in _in_order_of_resort(partitions, need, job):
         for wanted in preferred_pools(fits, need):
-            options = list(targets(groups, fits, wanted, need))
-            if need.node_names:
-                selection = _named_nodes(inventory, need, options, allowed)
-            else:
-                selection = Selector(inventory, need, allowed).best(options)
-            if selection:
-                return _plan(Plan(inventory, need, job, fits), selection, wanted, partitions, allowed)
+            options = [t for t in targets(groups, fits, wanted, need) if t.gres.type or "untyped-gpu" not in forbidden]
+            allowed = {name: usable[name] & _within_limits(wanted, partitions[name], groups, need) for name in names}
+            choices = [{name: mask} for name, mask in allowed.items()] if singly else [allowed]
+            found = [selection for choice in choices if (selection := _select(inventory, need, options, choice))]
+            if found:
+                best = max(found, key=lambda selection: (selection.reach, not selection.excluded))
+                return replace(
+                    _plan(Plan(inventory, need, job, fits), best, wanted, partitions, allowed), reserve=reserve
+                )
     return Plan(inventory, need, job, fits)
 
 
-def _in_order_of_resort(partitions: Mapping[str, Partition], need: Need, job: Job) -> Iterator[list[str]]:
-    if job.partitions:
-        yield list(partitions)
-        return
+def _in_order_of_resort(
+    partitions: Mapping[str, Partition], need: Need, job: Job
+) -> Iterator[tuple[Reserve, list[str]]]:
     reserves = {name: reserve_of(partition, timed=bool(need.hours)) for name, partition in partitions.items()}
+    if job.partitions:  # what the user names is meant, whatever its purpose
+        reserves = dict.fromkeys(partitions, Reserve.NONE)
     for reserve in sorted(set(reserves.values())):
-        yield [name for name in partitions if reserves[name] == reserve]
+        yield reserve, [name for name in partitions if reserves[name] == reserve]
+
+
+def _within_limits(wanted: Sequence[Pool], partition: Partition, groups: Groups, need: Need) -> int:
+    if not partition.limits:
+        return -1
+    within = {pool for pool in wanted if not gpu_limit_obstacle(pool, partition, need)}
+    return union(bit for bit, pools in groups.pools.items() if not within.isdisjoint(pools))
+
+
+def _select(inventory: Inventory, need: Need, options: list[Target], usable: Mapping[str, int]) -> Selection | None:
+    if need.node_names:
+        return _named_nodes(inventory, need, options, usable)
+    return Selector(inventory, need, usable).best(options)
 
 
 def _named_nodes(
@@ -72,11 +93,18 @@ def _plan(
             reached[pool] += pool.count * len(set(group.names) & set(need.node_names) or group.names)
             own = (partitions[name] for name in selection.partitions if usable[name] & bit)
             landings += (Landing(group.node, partition, pool, groups.pools[bit]) for partition in own)
-    pairing = pair(need, target.gres.count, landings)
+    launcher, route = empty.job.how_launched, inventory.route or Route(())
+    tasks = need.gpu_count if launcher in TASK_PER_GPU else 1
+    wants_cpus = launcher not in (None, "single")
+    pairing = pair(
+        need, target.gres.count, landings, tasks, wants_cpus, memory_follows_cpus="mem" in inventory.site.forbid
+    )
+    account = empty.job.account or (None if route.default_account else route.account)
+    qos = empty.job.qos or (None if route.default_qos else route.qos)
     limits = (partitions[name].max_minutes or ASSUMED_MINUTES for name in selection.partitions)
     request = Request(
         need=need,
-        job=empty.job,
+        job=replace(empty.job, account=account, qos=qos),
         gres=(target.gres, *selection.thresholds),
         minutes=to_minutes(need.hours) if need.hours else min(ASSUMED_MINUTES, *limits),
         nodes=need.node_count,
@@ -88,6 +116,19 @@ def _plan(
         mem_mb=pairing.mem_mb,
         mem_per_gpu=pairing.per_gpu,
         vendor=next((pool.vendor for pool in reached if pool.vendor), None),
+        tasks_per_node=tasks,
+        mps=_own_mps(need, list(reached)),
+        options=(*inventory.site.options, *route.options),
     )
     incidental = (name for name in selection.formula.features if name not in inventory.feature_topics)
     return Plan(inventory, need, empty.job, empty.fits, request, reached, pairing, tuple(dict.fromkeys(incidental)))
+
+
+def _own_mps(need: Need, pools: Sequence[Pool]) -> tuple[int, float] | None:
+    """Where a share of a GPU has to come out of a whole one that can be capped."""
+    if not need.fraction or not all(
+        p.kind == "whole" and p.cards and all(c.mps == "full" for c in p.cards) for p in pools
+    ):
+        return None
+    least_gb = min(pool.vram_gb or 0 for pool in pools)
+    return math.ceil(round(100 * need.fraction, 2)), max(need.fraction * least_gb, need.min_vram_gb or 0)

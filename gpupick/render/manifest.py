@@ -6,10 +6,12 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from gpupick.model import Claim, Request, Requirement, Taint, UsageError
 from gpupick.plan.affinity import NODE_NAME
-from gpupick.render.slurm import SHOW_THE_GPU, need_comment
+from gpupick.render.launch import task_words
+from gpupick.render.slurm import need_comment
 
 DEFAULT_NAME = "gpu-job"
 DEFAULT_IMAGES = {
@@ -25,6 +27,8 @@ Lines = Iterator[str]
 def pod(request: Request) -> str:
     if request.nodes > 1:
         raise UsageError("a Pod runs on one node", "use `gpupick job` for several")
+    if "pod" in request.site.forbid:
+        raise UsageError("the site profile forbids bare Pods", "use `gpupick job`")
     deadline = [f"activeDeadlineSeconds: {request.minutes * 60}"] if request.minutes else []
     return _document(request, "v1", "Pod", [*deadline, *_pod_spec(request)])
 
@@ -100,11 +104,12 @@ def _pod_spec(request: Request) -> Lines:
 
 
 def _container(request: Request) -> Lines:
+    # Without srun there is nothing to replace mpirun with, or to tell several nodes where to meet.
+    command = task_words(replace(request, launcher=None) if request.launcher == "mpi" or request.nodes > 1 else request)
     # The kubelet would expand $(NAME) and halve $$.
-    words = [re.sub(r"\$(?=\$|\([A-Z_][A-Z0-9_]*\))", "$$", word) for word in request.job.command]
-    placeholder = SHOW_THE_GPU.get(request.vendor or "", "hostname").split()
+    words = [re.sub(r"\$(?=\$|\([A-Z_][A-Z0-9_]*\))", "$$", word) for word in command]
     yield from ("- name: main", f"  image: {scalar(image_of(request))}")
-    yield f"  command: {_sequence(words or placeholder)}" + "  # put your own here" * (not words)
+    yield f"  command: {_sequence(words)}" + "  # put your own here" * (not request.job.command)
     host = [f'cpu: "{request.cpus}"', *([f"memory: {_memory(request.mem_mb)}"] if request.mem_mb else [])]
     yield from ("  resources:", f"    requests: {{{', '.join(host)}}}", "    limits:")
     yield from _indented((*host, *(f"{scalar(gres.name)}: {gres.count}" for gres in request.gres)), 6)

@@ -3,39 +3,46 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+import re
 
-from gpupick.model import Request
+from gpupick.model import Request, UsageError
 from gpupick.model.clock import format_minutes
 from gpupick.model.hostlist import compress
 from gpupick.model.units import MB_PER_GB, printable
 from gpupick.need import describe
-from gpupick.render.shell import command_line, join, quote
+from gpupick.render.launch import launch
+from gpupick.render.shell import quote
 from gpupick.slurm.directives import format_directive
 from gpupick.slurm.gres import format_gres
 
 NEED_COMMENT = "# gpupick: "
-SHOW_THE_GPU = {"nvidia": "nvidia-smi", "amd": "rocm-smi", "intel": "xpu-smi discovery", "cambricon": "cnmon"}
 
 
 def options(request: Request) -> dict[str, str]:
-    job = request.job
+    """By long name; one that takes no value has "" for it."""
+    job, forbidden = request.job, request.site.forbid
     every = {
         "job-name": job.name,
-        "partition": ",".join(request.partitions),
+        "partition": None if "partition" in forbidden else ",".join(request.partitions),
         "account": job.account,
         "qos": job.qos,
+        "reservation": job.reservation,
+        "array": job.array,
         "nodes": request.nodes,
-        "ntasks-per-node": 1 if request.nodes > 1 else None,
-        "gres": ",".join(map(format_gres, request.gres)),
+        "ntasks-per-node": request.tasks_per_node if request.nodes * request.tasks_per_node > 1 else None,
+        **_gpus(request),
         "constraint": request.constraint,
         "nodelist": compress(request.nodelist),
         "exclude": compress(request.exclude),
-        "cpus-per-task": request.cpus,
+        "cpus-per-task": request.cpus_per_task,
         **_memory(request),
         "time": format_minutes(request.minutes),
     }
-    return {name: printable(str(value)) for name, value in every.items() if value}
+    stated = {name: printable(str(value)) for name, value in every.items() if value}
+    demanded = dict(printable(option)[2:].partition("=")[::2] for option in request.options)
+    if "ntasks" in demanded:  # a site wants it said, and it has to agree with the layout
+        demanded["ntasks"] = str(request.nodes * request.tasks_per_node)
+    return {**stated, **{name: value for name, value in demanded.items() if name not in stated}}
 
 
 def header(request: Request) -> str:
@@ -43,7 +50,11 @@ def header(request: Request) -> str:
 
 
 def script(request: Request) -> str:
-    return f"#!/bin/bash\n{need_comment(request)}{header(request)}\n" + "".join(f"{line}\n" for line in _body(request))
+    start = launch(request)
+    lines = [*start.before, *["# Put your own commands in place of this one."] * (not request.job.command)]
+    lines.append(f"{_srun_step(request)} {_guarded(start.line)}" if start.as_step else start.line)
+    shell = "#!/bin/bash -l" if request.site.modules else "#!/bin/bash"  # `module` needs a login shell
+    return f"{shell}\n{need_comment(request)}{header(request)}\n" + "".join(f"{line}\n" for line in lines)
 
 
 def need_comment(request: Request) -> str:
@@ -51,12 +62,16 @@ def need_comment(request: Request) -> str:
 
 
 def srun(request: Request) -> str:
-    return f"srun {_flags(request)} {_program(request) or '--pty bash -l'}\n"
+    if request.site.interactive and not request.job.command:
+        return _wrapped(request, request.site.interactive)
+    return f"srun {_flags(request)} {_task(request) or '--pty bash -l'}\n"
 
 
 def salloc(request: Request) -> str:
+    if request.site.interactive and not request.job.command:
+        return _wrapped(request, request.site.interactive)
     # salloc runs its command on the login node, so srun carries it to the GPUs.
-    step = f" {_srun_step(request)} {_program(request)}" if request.job.command else ""
+    step = f" {_srun_step(request)} {task}" if (task := _task(request)) else ""
     return f"salloc {_flags(request)}{step}\n"
 
 
@@ -64,34 +79,67 @@ def format_memory(megabytes: int) -> str:
     return f"{megabytes // MB_PER_GB}G" if megabytes % MB_PER_GB == 0 else f"{megabytes}M"
 
 
+def _gpus(request: Request) -> dict[str, str]:
+    first, *thresholds = map(format_gres, request.gres)
+    if "gres-gpu" in request.site.forbid and request.gres[0].name == "gpu":
+        return {"gpus-per-node": first.removeprefix("gpu:"), "gres": ",".join(thresholds)}
+    return {"gres": ",".join((first, *thresholds))}
+
+
 def _memory(request: Request) -> dict[str, str]:
-    if request.mem_mb is None:
+    if request.mem_mb is None or "mem" in request.site.forbid:
         return {}
-    if request.mem_per_gpu:
+    if request.mem_per_gpu and "mem-per-gpu" not in request.site.forbid:
         return {"mem-per-gpu": format_memory(math.ceil(request.mem_mb / request.gres[0].count))}
     return {"mem": format_memory(request.mem_mb)}
 
 
 def _flags(request: Request) -> str:
-    return " ".join(f"--{name}={quote(value)}" for name, value in options(request).items())
+    if request.job.array:
+        raise UsageError("only a batch script can be an array", "use `gpupick sbatch`")
+    return " ".join(f"--{name}={quote(value)}" if value else f"--{name}" for name, value in options(request).items())
 
 
-def _program(request: Request) -> str:
-    command = request.job.command
-    return join(("--", *command) if command and command[0].startswith("-") else command)
+def _task(request: Request) -> str:
+    """What srun is to run, as words of one command line; "" for an interactive shell."""
+    start = launch(request)
+    if not (request.job.command or request.job.container or request.mps):
+        return ""
+    line = start.line if request.job.command or request.job.container else "bash -l"
+    setup = [re.sub(r"(^|  )# .*", "", line) for line in start.before]
+    task = f"bash -lc {quote('; '.join(filter(None, (*setup, line))))}" if setup else _guarded(line)
+    return task if line != "bash -l" else f"--pty {task}"
+
+
+def _guarded(line: str) -> str:
+    return f"-- {line}" if line.startswith("-") else line
 
 
 def _srun_step(request: Request) -> str:
     # In Slurm 22.05 and 23.02, srun does not inherit the CPU count.
-    return f"srun --cpus-per-task={request.cpus}" if request.cpus else "srun"
+    return f"srun --cpus-per-task={request.cpus_per_task}" if request.cpus_per_task else "srun"
 
 
-def _body(request: Request) -> Iterator[str]:
-    command = request.job.command
-    if not command:
-        yield "# Put your own commands in place of this one."
-    placeholder = SHOW_THE_GPU.get(request.vendor or "", "hostname")
-    if request.nodes > 1:
-        yield f"{_srun_step(request)} {_program(request) or placeholder}"
-    else:
-        yield command_line(command) if command else placeholder
+def _wrapped(request: Request, template: str) -> str:
+    """The site's own command. An option whose value is empty is left out."""
+    stated, gpu = options(request), request.gres[0]
+    values = {"gpus": str(gpu.count), "type": gpu.type, "cpus": stated.get("cpus-per-task", ""), **stated}
+    needed: dict[str, object] = {
+        "constraint": request.constraint,
+        "exclude": request.exclude,
+        "nodelist": request.nodelist,
+    }
+    needed |= {
+        "gres": request.gres[1:],
+        "type": gpu.type if "{gres}" not in template else "",
+        "partition": request.partitions,
+    }
+    if any(value and f"{{{name}}}" not in template for name, value in needed.items()):
+        return f"srun {_flags(request)} --pty bash -l\n"  # the wrapper cannot say all that keeps the request sound
+    words: list[str] = []
+    for word in template.split():
+        if all(values.get(name) for name in re.findall(r"\{(\w+)\}", word)):
+            words.append(quote(re.sub(r"\{(\w+)\}", lambda name: values[name[1]], word)))
+        elif word.startswith("{") and words[-1:] and words[-1].startswith("-"):
+            words.pop()
+    return " ".join(words) + "\n"

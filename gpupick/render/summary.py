@@ -19,10 +19,15 @@ class Row:
     fits: bool
     reached: bool
     reason: str
+    closed: bool = False
 
     @property
     def pool(self) -> Pool:
         return self.pools[0]
+
+    @property
+    def verdict(self) -> str:
+        return "ok" if self.fits else "xx" if self.closed else "--"
 
     @property
     def total(self) -> int:
@@ -36,6 +41,11 @@ class Row:
     @property
     def free_of_total(self) -> str:
         return f"{'?' if self.free is None else self.free}/{self.total}"
+
+    @property
+    def queued(self) -> str:
+        counts = [pool.queued for pool in self.pools if pool.queued is not None]
+        return str(max(counts)) if counts else "?"
 
     @property
     def vram(self) -> str:
@@ -80,10 +90,11 @@ def rows(plan: Plan) -> list[Row]:
     reasons = {fit.pool: fit.reason for fit in plan.fits}
     for pool, reason in reasons.items():
         kinds.setdefault((pool.label, pool.vram_gb, pool.cpu_arch, reason, pool in plan.reached), []).append(pool)
-    made = []
+    made, closed = [], {fit.pool for fit in plan.fits if fit.closed}
     for pools in kinds.values():
         reason, reached = reasons[pools[0]], pools[0] in plan.reached
-        made.append(Row(tuple(pools), not reason, reached, reason or ("" if reached else _why_unreached(pools, plan))))
+        said = reason or ("" if reached else _why_unreached(pools, plan))
+        made.append(Row(tuple(pools), not reason, reached, said, pools[0] in closed))
     return sorted(made, key=lambda row: (not row.reached, not row.fits))
 
 

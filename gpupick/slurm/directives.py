@@ -115,7 +115,7 @@ def _unquoted(word: str) -> str:
 def format_directive(name: str, value: str) -> str:
     """sbatch splits these lines itself: it knows quotes, backslashes and `#`, and expands nothing."""
     quoted = '"' + re.sub(r'(["\\])', r"\\\1", value) + '"' if re.search(r"""[\s"'\\#]""", value) else value
-    return f"--{name}={quoted}"
+    return f"--{name}={quoted}" if value else f"--{name}"
 
 
 def edit_directives(script: str, settings: Mapping[str, str], dropped: Collection[str] = ()) -> str:
@@ -125,7 +125,7 @@ def edit_directives(script: str, settings: Mapping[str, str], dropped: Collectio
     newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
     for option in reversed(options):
         if option.name and option.name in settings and option is last[option.name]:
-            if option.value != settings[option.name]:
+            if (option.value or "") != settings[option.name]:
                 replace_option(lines, option, format_directive(option.name, settings[option.name]))
         elif option.name in settings or option.name in dropped:
             replace_option(lines, option, "")

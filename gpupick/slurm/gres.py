@@ -23,6 +23,12 @@ def parse_gres(text: str) -> tuple[Gres, ...]:
     return tuple(Gres(name, kind, count, flag) for (name, kind, flag), count in counts.items() if count)
 
 
+def parse_count(text: str) -> int:
+    """`24G`, in powers of 1024."""
+    power = _SUFFIXES.index(text[-1].upper()) if text[-1].isalpha() else 0
+    return int(float(text.rstrip("KMGTPkmgtp")) * 1024**power)
+
+
 def format_gres(gres: Gres) -> str:
     count, power = gres.count, 0
     while count >= 1024 and count % 1024 == 0 and power < len(_SUFFIXES) - 1:
@@ -63,8 +69,7 @@ def _entries(text: str) -> list[tuple[Gres, str]]:
         name, *rest = entry.split(":")
         parts = [part for part in rest if part and part != "no_consume"]
         count = 1
-        if parts and (match := re.fullmatch(r"(\d{1,18})([KMGTP]?)", parts[-1], re.IGNORECASE)):
-            count = int(match[1]) * 1024 ** _SUFFIXES.index(match[2].upper())
-            parts.pop()
+        if parts and re.fullmatch(r"\d{1,15}[KMGTP]?", parts[-1], re.IGNORECASE):
+            count = parse_count(parts.pop())
         entries.append((Gres(name, ":".join(parts), count, "no_consume" in rest), detail))
     return entries

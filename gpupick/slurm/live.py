@@ -1,48 +1,73 @@
-"""Asking the controller: three calls at once, whatever the cluster's size."""
+"""Asking the controller. The calls overlap, and their number does not depend on the cluster's size."""
 
 from __future__ import annotations
 
 import contextlib
 import grp
 import os
+import pwd
 import re
 import shutil
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gpupick import programs
 from gpupick.model import Cluster, ClusterError, NoClusterError
-from gpupick.slurm.scontrol import parse_scontrol
+from gpupick.slurm import accounting, queue
+from gpupick.slurm.reservations import with_reservations
+from gpupick.slurm.scontrol import Record, parse_config, parse_scontrol, records_in
 
 _NO_CLUSTER_FIX = "run gpupick on a login node, or try `--demo`, or read saved output with `--from FILE`"
 _NO_CONFIGURATION = re.compile(r"configuration source|Unable to process configuration file|DNS SRV lookup failed")
-_QUERIES = (
-    ("scontrol", "-a", "-d", "-o", "show", "node"),  # -d adds GresUsed; -a, what is hidden
-    ("scontrol", "-a", "-o", "show", "partition"),
+_NEEDED = (
     ("scontrol", "show", "config"),
+    ("scontrol", "-a", "-o", "show", "partition"),
+    ("scontrol", "-a", "-d", "-o", "show", "node"),  # -d adds GresUsed; -a, what is hidden
 )
+_OPTIONAL = (("scontrol", "-o", "show", "reservation"), queue.QUERY)
 
 
-def read_live(timeout_s: float = programs.DEFAULT_TIMEOUT_S) -> Cluster:
-    _require_slurm("scontrol")
-    # SCONTROL_JSON and its like would change the layout.
-    env = {name: value for name, value in os.environ.items() if not name.startswith("SCONTROL_")}
-    answers = programs.run_together(_QUERIES, timeout_s, env)
-    for done in answers:
-        if done.returncode:
-            raise _refusal(done)
-    cluster = parse_scontrol("\n".join(done.stdout for done in answers), _own_groups())
-    return replace(cluster, login_arch=_login_arch(), read_at=time.time())
+def read_live(timeout_s: float = programs.DEFAULT_TIMEOUT_S, reservation: str | None = None) -> Cluster:
+    require_slurm("scontrol")
+    user, groups = _own_names()
+    with programs.Calls(timeout_s, environment()) as calls:
+        needed, optional = [calls.start(query) for query in _NEEDED], [calls.start(query) for query in _OPTIONAL]
+        texts = [_required(needed[0]())]
+        config = parse_config(texts[0])
+        enforced = "associations" in config.get("AccountingStorageEnforce", "")
+        books = [calls.start(query) for query in accounting.queries(user)] if enforced else []
+        texts += (_required(call()) for call in needed[1:])
+        # Root passes AllowGroups, but those partitions are still someone else's.
+        cluster = parse_scontrol("\n".join(texts), groups if os.getuid() else None, reserved=reservation is not None)
+        reservations, waiting = map(programs.output_if_any, optional)
+        if enforced:
+            cluster = _with_routes(cluster, [programs.output_if_any(call) for call in books], texts[1], config)
+    own = {user, *groups, *(route.account or "" for route in cluster.routes)}
+    return replace(
+        with_reservations(cluster, reservations or "", own, reservation),
+        waiting=None if waiting is None or "jobs" in config.get("PrivateData", "") else queue.parse_queue(waiting),
+        login_arch=os.uname().machine.replace("arm64", "aarch64"),
+        read_at=time.time(),
+    )
+
+
+def _with_routes(cluster: Cluster, answers: Sequence[str | None], partitions: str, config: Record) -> Cluster:
+    rules = {record["PartitionName"]: record for record in records_in(partitions)}
+    described = [partition for partition in cluster.partitions if partition.name in rules]
+    texts = [answer or "" for answer in answers]
+    routes = accounting.read_routes(texts, described, rules, config) if texts[0] and texts[2] else ()
+    return replace(cluster, routes=routes, unread=() if routes else ("your accounts, QOS and their limits",))
 
 
 def dry_run(script: str, timeout_s: float = programs.DEFAULT_TIMEOUT_S) -> tuple[bool, str]:
     """Whether the controller would take the script, and all that it said. Nothing is submitted."""
-    _require_slurm("sbatch")
+    require_slurm("sbatch")
     done = programs.run(("sbatch", "--test-only"), timeout_s, stdin=script)
     return done.returncode == 0, (done.stderr + done.stdout).strip()
 
 
-def _require_slurm(program: str) -> None:
+def require_slurm(program: str) -> None:
     if not shutil.which(program):
         raise NoClusterError(f"no Slurm here: `{program}` is not on your PATH", _NO_CLUSTER_FIX)
     conf = os.environ.get("SLURM_CONF")
@@ -50,26 +75,33 @@ def _require_slurm(program: str) -> None:
         raise NoClusterError(f"no Slurm here: SLURM_CONF names `{conf}`, which does not exist", _NO_CLUSTER_FIX)
 
 
-def _refusal(done: programs.Done) -> ClusterError:
+def environment() -> dict[str, str]:
+    """Without the variables that filter or reformat what Slurm's programs print."""
+    personal = ("SCONTROL_", "SQUEUE_", "SINFO_", "SACCT_", "SLURM_TIME_FORMAT")
+    return {name: value for name, value in os.environ.items() if not name.startswith(personal)}
+
+
+def _required(done: programs.Done) -> str:
+    if done.returncode:
+        raise refusal(done)
+    return done.stdout
+
+
+def refusal(done: programs.Done) -> ClusterError:
     said = programs.complaint(done)
     if _NO_CONFIGURATION.search(done.stderr):
-        return NoClusterError("no Slurm here: `scontrol` is installed but has no configuration", _NO_CLUSTER_FIX)
+        return NoClusterError(f"no Slurm here: `{done.args[0]}` is installed but has no configuration", _NO_CLUSTER_FIX)
     if "denied" in said:
         fix = "this site keeps its nodes private; ask its staff for a `gpupick snapshot` and use `--from FILE`"
         return ClusterError(f"the Slurm controller refused: {said}", fix)
     return ClusterError(f"cannot read the cluster: {said}", "see whether `scontrol ping` works, then try again")
 
 
-def _own_groups() -> set[str] | None:
-    if os.getuid() == 0:
-        return None  # root passes AllowGroups, but those partitions are still someone else's
-    names = set()
+def _own_names() -> tuple[str, set[str]]:
+    user, groups = str(os.getuid()), set()
+    with contextlib.suppress(KeyError):
+        user = pwd.getpwuid(os.getuid()).pw_name
     for gid in {os.getgid(), *os.getgroups()}:
         with contextlib.suppress(KeyError):
-            names.add(grp.getgrgid(gid).gr_name)
-    return names
-
-
-def _login_arch() -> str:
-    machine = os.uname().machine
-    return "aarch64" if machine == "arm64" else machine
+            groups.add(grp.getgrgid(gid).gr_name)
+    return user, groups

@@ -18,12 +18,12 @@ _NOTHING_FREE = re.compile(r"ALLOCATED|MAINT|RESERVED|NOT_RESPONDING|\*")
 _EMPTY = ("", "(null)", "N/A")
 
 
-def parse_scontrol(text: str, groups: Collection[str] | None = None) -> Cluster:
-    """`groups` are the user's, where they are known; they decide AllowGroups."""
-    config = dict(_SETTING.findall(text))
+def parse_scontrol(text: str, groups: Collection[str] | None = None, reserved: bool = False) -> Cluster:
+    """`groups` are the user's, where they are known; they decide AllowGroups. `reserved`: the job has a reservation."""
+    config = parse_config(text)
     nodes: dict[str, Node] = {}
     described: dict[str, Record] = {}
-    for record in _records(text):
+    for record in records_in(text):
         if "NodeName" in record:
             nodes[record["NodeName"]] = _node(record)
         else:
@@ -32,7 +32,10 @@ def parse_scontrol(text: str, groups: Collection[str] | None = None) -> Cluster:
     return Cluster(
         nodes=tuple(nodes.values()),
         partitions=(
-            *(_partition(record, config, groups) for record in described.values()),
+            *(
+                _partition({**record, "ReqResv": "NO"} if reserved else record, config, groups)
+                for record in described.values()
+            ),
             *(Partition(name, described=False) for name in named if name not in described),
         ),
         name=config.get("ClusterName"),
@@ -40,14 +43,22 @@ def parse_scontrol(text: str, groups: Collection[str] | None = None) -> Cluster:
     )
 
 
-def _records(text: str) -> Iterator[Record]:
+def parse_config(text: str) -> Record:
+    return dict(_SETTING.findall(text)) if " = " in text else {}
+
+
+def records_in(text: str) -> Iterator[Record]:
     for chunk in _RECORD_START.split(text)[1:]:
-        # Backwards, so that the first of two equal keys wins: free text such as Reason comes last.
-        pairs = (word.partition("=") for word in reversed(chunk.split()))
-        record = {key: value for key, equals, value in pairs if equals}
+        record = parse_record(chunk)
         if chunk.startswith("PartitionName="):
             record.pop("NodeName", None)
         yield record
+
+
+def parse_record(text: str) -> Record:
+    # Backwards, so that the first of two equal keys wins: free text such as Reason comes last.
+    pairs = (word.partition("=") for word in reversed(text.split()))
+    return {key: value for key, equals, value in pairs if equals}
 
 
 def _node(record: Record) -> Node:
@@ -58,8 +69,8 @@ def _node(record: Record) -> Node:
             "save the whole output of `scontrol -d show node`",
         )
     gres = parse_gres(record["Gres"])
-    features = _names(record.get("AvailableFeatures", record.get("Features", "")))
-    active = _names(record["ActiveFeatures"]) if "ActiveFeatures" in record else features
+    features = names_in(record.get("AvailableFeatures", record.get("Features", "")))
+    active = names_in(record["ActiveFeatures"]) if "ActiveFeatures" in record else features
     memory_mb = _amount(record, "RealMemory")
     up = not _OUT_OF_SERVICE.search(record["State"].upper())
     return Node(
@@ -68,7 +79,7 @@ def _node(record: Record) -> Node:
         gres_free=_free(record, gres) if up else (0,) * len(gres),
         features=features,
         inactive_features=() if active == features else tuple(name for name in features if name not in active),
-        partitions=_names(record.get("Partitions", "")),
+        partitions=names_in(record.get("Partitions", "")),
         cpu_arch=None if record.get("Arch", "") in _EMPTY else record["Arch"],
         cpus=_amount(record, "CPUEfctv") or _amount(record, "CPUTot"),
         threads_per_core=_amount(record, "ThreadsPerCore") or 1,
@@ -94,7 +105,7 @@ def _partition(record: Record, config: Record, groups: Collection[str] | None) -
     defaults = {**_job_defaults(config), **_job_defaults(record)}
     default_memory = _own_or_inherited(record, config, "DefMemPerCPU", "DefMemPerNode")
     max_memory = _own_or_inherited(record, config, "MaxMemPerCPU", "MaxMemPerNode")
-    allowed_groups = set(_names(record.get("AllowGroups", ""))) - {"ALL"}
+    allowed_groups = set(names_in(record.get("AllowGroups", ""))) - {"ALL"}
     return Partition(
         name=record["PartitionName"],
         closed=_why_closed(record, bool(allowed_groups) and groups is not None and allowed_groups.isdisjoint(groups)),
@@ -130,7 +141,7 @@ def _restriction(record: Record, to_groups: bool) -> str:
     if to_groups:
         return "groups"
     # Most users' default QOS is `normal`, so a list that has it shuts few of them out.
-    return "" if {"ALL", "normal"} & set(_names(record.get("AllowQos", "ALL"))) else "QOS"
+    return "" if {"ALL", "normal"} & set(names_in(record.get("AllowQos", "ALL"))) else "QOS"
 
 
 def _own_or_inherited(record: Record, config: Record, *keys: str) -> list[int | None]:
@@ -144,7 +155,7 @@ def _job_defaults(record: Record) -> Record:
 
 
 @lru_cache(maxsize=4096)
-def _names(text: str) -> tuple[str, ...]:
+def names_in(text: str) -> tuple[str, ...]:
     return tuple(name for name in text.split(",") if name not in _EMPTY)
 
 

@@ -27,6 +27,8 @@ class Source:
     context: str | None = None
     namespace: str | None = None
     offline: bool = False
+    site: str | None = None  # a profile, besides the system's and the user's
+    reservation: str | None = None
 
     @property
     def connection(self) -> kube.Connection:
@@ -53,7 +55,7 @@ def _read_live(source: Source, scheduler: str | None) -> Cluster:
     if scheduler == "kubernetes":
         return kube.read_live(source.connection)
     try:
-        return slurm.read_live(source.timeout_s)
+        return slurm.read_live(source.timeout_s, source.reservation)
     except NoClusterError as no_slurm:
         if scheduler:
             raise

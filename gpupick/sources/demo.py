@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from gpupick.model import Cluster, Node, Partition
+from gpupick.model import Cluster, Node, Partition, Waiting
 from gpupick.model.hostlist import expand
 from gpupick.slurm.gres import parse_gres
 
@@ -57,4 +57,5 @@ def demo_cluster() -> Cluster:
         _nodes("amd01", "gpu:mi210:2", "milan,rocm", "gpu", 64, 512, (2,)),
     )
     nodes = tuple(node for kind in kinds for node in kind)
-    return Cluster(nodes, _PARTITIONS, name="demo", origin="demo")
+    waiting = (Waiting(9, ("gpu",), "nvidia_h100_80gb_hbm3"), Waiting(4, ("gpu", "gpu-long"), constraint="a100"))
+    return Cluster(nodes, _PARTITIONS, name="demo", origin="demo", waiting=waiting)

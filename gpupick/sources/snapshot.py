@@ -1,23 +1,23 @@
-"""A Cluster saved as JSON. It holds no user, group or account name, because a Cluster holds none."""
+"""A Cluster saved as JSON. It holds no user, group or account name."""
 
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from typing import Any
 
-from gpupick.model import Accelerator, Cluster, Gres, Limit, Node, Partition, Taint, UsageError, records
+from gpupick.model import Accelerator, Cluster, Gres, Limit, Node, Partition, Taint, UsageError, Waiting, records
 from gpupick.model.records import RecordError
 
 FORMAT = "gpupick-snapshot"
 VERSION = 1
-_PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit)
+_PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit, Waiting)
 
 
 def dump_snapshot(cluster: Cluster) -> str:
     """One line for each node and partition, so that two snapshots diff well."""
     document = {"format": FORMAT, "version": VERSION}
-    fields = records.dump(cluster)
-    fields.pop("origin", None)
+    fields = records.dump(replace(cluster, routes=(), reservations=(), origin="live"))
     lines = []
     for key, value in sorted(fields.items(), key=lambda field: isinstance(field[1], list)):
         if isinstance(value, list):

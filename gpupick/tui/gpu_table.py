@@ -24,7 +24,7 @@ _ORDERS: dict[str, Callable[[Row], float | str]] = {
     "Card": lambda row: row.pool.label,
     "Arch": lambda row: -min((card.compute_capability or 0 for card in row.pool.cards), default=0),
 }
-_COLUMNS = ("", "Card", "VRAM", "FP64", "Arch", "Split", "Free", "")
+_COLUMNS = ("", "Card", "VRAM", "FP64", "Arch", "Split", "Free", "Q", "")
 _ROOMY = 110  # columns
 
 
@@ -84,13 +84,14 @@ class GpuTable(DataTable[Text]):
         fp64 = _bar(pool.fp64_tflops, max(other.pool.fp64_tflops or 0 for other in self.shown), width)
         size = row.vram if width > 4 else row.vram.replace(" GB", "G")
         return [
-            Text.assemble(mark, ("ok", f"bold {good}") if row.fits else ("--", "dim")),
+            Text.assemble(mark, ("ok", f"bold {good}") if row.fits else (row.verdict, "dim")),
             Text(printable(pool.label), style="bold" if row.reached else style),
             Text.assemble(size.rjust(7 if width > 4 else 4), " ", (vram, bar if row.fits else ""), style=style),
             Text.assemble(row.fp64.rjust(4), " ", (fp64, bar if row.fits else ""), style=style),
             Text(printable(row.architecture), style=style),
             Text(row.sharing if width > 4 else row.sharing[:3], style=style),
             Text(row.free_of_total, style=good if row.fits and row.free else style),
+            Text(row.queued, style=style),
             Text(printable(row.reason).replace("`", ""), style="italic" if row.fits else style),
         ]
 

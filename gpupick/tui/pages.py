@@ -31,13 +31,18 @@ for one gives none of the other, and a job over its RAM is killed.
 gaming and most AI cards have little. FP64-heavy means 3 or more.
 `MIG` cuts a card into slices with memory of their own; `MPS` lets
 processes share one. The Split column says what a card is able to do.
-`ok` marks what fits. `40+ GB` and `Ampere?` mean that the cluster does
-not show more; such a card fits only if all that it could be would.""")
+`ok` fits, `xx` is closed to you, `Q` counts queued jobs. `40+ GB` and
+`Ampere?` are all that is shown, and fit only if all they could be would.""")
 
 
 def details(row: Row) -> Table:
     verdict = "fits" + f", but is {row.reason}" * bool(row.reason) if row.fits else row.reason.replace("`", "")
-    place = {"Verdict": verdict, "Free": row.free_of_total, "Nodes": row.nodes, "Partitions": row.partitions}
+    place = {
+        "Verdict": verdict,
+        "Free": f"{row.free_of_total}, with {row.queued} jobs queued",
+        "Nodes": row.nodes,
+        "Partitions": row.partitions,
+    }
     evidence = (("" if index else "Evidence", line) for index, line in enumerate(row.evidence))
     return _grid([*place.items(), *evidence, *pool_facts(row).items()])
 

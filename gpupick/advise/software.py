@@ -1,0 +1,73 @@
+"""The program against the GPUs: its build, its launcher, and what sharing a card means for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gpupick.model import Finding, Request
+from gpupick.model.units import listing, plural
+from gpupick.plan import Plan
+
+_GREEN = "a program that you can change may confine itself to some SMs with CUDA green contexts"
+_ISOLATION = {
+    "mig": "a slice has its own compute and memory, and faults elsewhere on the card do not touch it",
+    "mps": "MPS caps compute but reserves none, and one client's fault ends all clients of the card",
+    "hami": "HAMi caps memory and cores in software; a fault can still reach the card's other jobs",
+    "smlu": "sMLU caps the job's memory and cores",
+}
+_TAKING_TURNS = "jobs on a shared card take turns and nothing is limited: another can use up its memory"
+
+
+def cuda_versions(made: Plan, request: Request) -> Iterator[Finding]:
+    cards = [card for pool in made.reached for card in pool.cards if card.min_cuda]
+    if made.need.cuda or not cards:
+        return
+    newest = max(cards, key=lambda card: tuple(map(int, (card.min_cuda or "0").split("."))))
+    parts = [f"the {newest.model} needs a build with CUDA {newest.min_cuda} or later"] * bool(newest.bf16)
+    if dropped := [card for card in cards if card.max_cuda]:
+        last = min(card.max_cuda or "" for card in dropped)
+        parts.append(f"CUDA {int(float(last)) + 1} drops the {listing(c.model for c in dropped if c.max_cuda == last)}")
+    if parts:
+        yield Finding(
+            "cuda-version", "hint", "; ".join(parts), "to keep to cards that your build runs on, add `cuda 12.4`"
+        )
+
+
+def part_of_a_gpu(made: Plan, request: Request) -> Iterator[Finding]:
+    if not made.need.takes_part_of_a_gpu:
+        return
+    if request.mps:
+        message = "no slice or share here fits, so the job holds a whole GPU and MPS caps each of its processes"
+        yield Finding("whole-gpu", "hint", f"{message}; one's fault ends them all", _GREEN)
+        return
+    for pool in {(pool.kind, pool.sharing): pool for pool in made.reached}.values():
+        if pool.kind == "whole":
+            yield Finding("whole-gpu", "hint", "no slice or share here fits, so the job gets all of a GPU", _GREEN)
+        elif pool.kind == "mig":
+            yield Finding("isolation", "hint", _ISOLATION["mig"], "slices do not add up: one process can use only one")
+        else:
+            yield Finding(
+                "isolation", "hint", _ISOLATION.get(pool.sharing, _TAKING_TURNS), "for isolation ask for `mig`"
+            )
+
+
+def launcher_settings(made: Plan, request: Request) -> Iterator[Finding]:
+    gpus, nodes = made.need.gpu_count, request.nodes
+    if request.launcher == "lightning":
+        message = "Lightning must be told the layout that Slurm gives it"
+        yield Finding("launcher", "hint", message, f"set `devices={gpus}` and `num_nodes={nodes}` on the Trainer")
+    elif request.launcher is None and gpus * nodes > 1 and request.job.command:
+        message = f"the command runs as one process on each node, and must itself use {plural(gpus, 'GPU')}"
+        yield Finding("launcher", "hint", message, "otherwise add `--launcher torchrun`, `lightning`, `mpi` or `vllm`")
+    if request.job.array:
+        message = "each task of the array gets this whole request"
+        yield Finding("array", "hint", message, "the program finds its index in SLURM_ARRAY_TASK_ID")
+
+
+def command_quoted(made: Plan, request: Request) -> Iterator[Finding]:
+    if len(made.job.command) == 1 and " " in made.job.command[0]:
+        message = "the command is one quoted word, so all of it is taken as the program's name"
+        yield Finding("command-quoted", "warning", message, "leave the quotes out, or write `-- bash -c '...'`")
+
+
+RULES = (part_of_a_gpu, launcher_settings, command_quoted, cuda_versions)

@@ -1,0 +1,82 @@
+"""Finding, reading and validating profiles."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gpupick.files import read_text, user_folder
+from gpupick.model import Site, UsageError, records
+from gpupick.model.documents import load_yaml
+from gpupick.model.hostlist import expand
+from gpupick.model.records import RecordError
+from gpupick.model.site import FORBIDDABLE, CardRule, PartitionRule
+from gpupick.model.spelling import did_you_mean
+
+VERSION = 1
+MOST_MB = 1
+SYSTEM_PATH = "/etc/gpupick/site.yaml"
+PLACEHOLDERS = ("gpus", "gres", "type", "constraint", "partition", "account", "qos", "nodes", "cpus", "mem", "time")
+
+
+def load_sites(named: str | None = None) -> list[Site]:
+    """The system's profile (or that of $GPUPICK_SITE), the user's and the one named; later ones win."""
+    shared = os.environ.get("GPUPICK_SITE")
+    optional = [*([] if shared else [SYSTEM_PATH]), str(user_folder("CONFIG") / "site.yaml")]
+    return [_load(Path(path)) for path in (shared, *filter(os.path.exists, optional), named) if path]
+
+
+def site_for(sites: Sequence[Site], cluster_name: str | None) -> Site:
+    """Key by key, from the profiles that apply to this cluster. Lists are joined, the later profile's first."""
+    merged = Site()
+    for site in sites:
+        if site.cluster in (None, cluster_name):
+            stated = {key: value for key, value in vars(site).items() if value}
+            lists = {key: (*value, *getattr(merged, key)) for key, value in stated.items() if isinstance(value, tuple)}
+            merged = replace(merged, **{**stated, **lists})
+    return merged
+
+
+def _load(path: Path) -> Site:
+    text = read_text(path, MOST_MB)
+    try:
+        document = next(iter(load_yaml(text)), None)
+        if not isinstance(document, dict) or document.pop("version", None) != VERSION:
+            raise RecordError(f"this gpupick reads profiles that say `version: {VERSION}`")
+        site = records.load(
+            Site, {key: value for key, value in document.items() if value is not None}, (CardRule, PartitionRule)
+        )
+        _check(site)
+    except RecordError as error:
+        raise UsageError(
+            f"{path}{_line_of(error, text)}: {error}", "correct the profile; see docs/site-profiles.md"
+        ) from error
+    return replace(site, catalog=tuple(str(path.parent / name) for name in site.catalog))
+
+
+def _line_of(error: RecordError, text: str) -> str:
+    """Of the word that the message quotes first."""
+    word = re.search(r"`([^`]+)`", str(error))
+    found = word and re.search(rf"(?m)^[^#\n]*(?<![\w-]){re.escape(word[1])}(?![\w-])", text)
+    return f":{text.count(chr(10), 0, found.end()) + 1}" if found else ""
+
+
+def _check(site: Site) -> None:
+    for word in site.forbid:
+        if word not in FORBIDDABLE:
+            raise RecordError(
+                f"cannot forbid `{word}`{did_you_mean(word, FORBIDDABLE) or ': choose from ' + ', '.join(FORBIDDABLE)}"
+            )
+    for option in (*site.options, *(option for rule in site.partitions for option in rule.options)):
+        if not re.fullmatch(r"--[a-z][a-z-]*(=.+)?", option):
+            raise RecordError(f"`{option}` must read like --name or --name=value")
+    for rule in site.cards:
+        if not (rule.gres or rule.feature or rule.partition or rule.nodes):
+            raise RecordError(f"`{rule.card}` needs one of gres, feature, partition or nodes to say where it is")
+        expand(rule.nodes or "")
+    for name in re.findall(r"\{(\w*)\}", site.interactive or ""):
+        if name not in PLACEHOLDERS:
+            raise RecordError(f"unknown placeholder `{name}`{did_you_mean(name, PLACEHOLDERS)}")
