@@ -110,12 +110,12 @@ def test_host_memory_pairing(words, settings, memory, expected):
     ],
 )
 def test_memory_warnings(words, expected):
-    assert codes(pick(f"{words}, 1h", A100, GPU)) == expected
+    assert codes(pick(f"{words}, 1h, cuda 12.4", A100, GPU)) == expected
 
 
 def test_a_figure_that_shuts_nodes_out_says_how_many_and_offers_a_fix():
     cluster = (A100, node("s1", "gpu:a100:4", RealMemory=128000), GPU)
-    (finding,) = pick("200gb ram, 1h", *cluster).findings
+    (finding,) = pick("200gb ram, 1h, cuda 12.4", *cluster).findings
     assert "shuts out 4 of 12" in finding.message
     assert finding.better_need.host_mem_gb == 31
 
@@ -133,3 +133,24 @@ def test_when_nothing_fits_the_reasons_and_nearest_needs_are_given():
 def test_the_environment_overriding_the_header_is_reported(monkeypatch):
     monkeypatch.setenv("SBATCH_CONSTRAINT", "t4")
     assert "environment-override" in codes(pick("fp64", A100, GPU))
+
+
+@pytest.mark.parametrize(
+    ("words", "gres"),
+    [("cuda 10.2", "gpu:v100:1"), ("cuda 13", "gpu:a100:1"), ("sm_80", "gpu:a100:1"), ("cuda 12.4", "gpu:1")],
+)
+def test_a_build_rules_out_the_cards_it_cannot_run_on(words, gres):
+    assert asked(words, A100, node("v1", "gpu:v100:4"), GPU)["gres"] == gres
+
+
+def test_without_a_build_a_hint_gives_the_range():
+    (finding,) = pick("1h, 16gb ram", A100, node("v1", "gpu:v100:4"), GPU).findings
+    assert finding.message == "the A100 needs a build with CUDA 11.0 or later; CUDA 13 drops the V100"
+
+
+def test_relaxing_one_condition_to_reach_idle_cards_is_offered():
+    busy = node("a1", "gpu:a100:4", State="ALLOCATED")
+    finding = next(
+        f for f in pick("fp64 40gb", busy, node("v1", "gpu:v100:4"), GPU).findings if f.code == "idle-nearby"
+    )
+    assert (finding.better_need.min_vram_gb, finding.better_need.fp64) == (16, True)

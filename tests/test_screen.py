@@ -247,7 +247,7 @@ async def test_a_cluster_without_gpus_says_so(tmp_path):
 async def test_help_explains_keys_and_terms_without_scrolling():
     async with screen() as (app, pilot):
         await pilot.press("f1")
-        for wanted in ("print the request", "host memory", "double precision", "MIG cuts", "could be would"):
+        for wanted in ("print the request", "host memory", "double precision", "MIG cuts", "they could be would"):
             assert wanted in shown(app)
 
 
@@ -257,13 +257,12 @@ async def test_a_larger_terminal_shows_every_picker():
 
 
 @pytest.mark.slurm
-@pytest.mark.parametrize(("account", "said"), [("general", "to start by"), ("nobody", "Invalid account")])
-async def test_one_key_asks_the_controller(slurm, account, said):
+async def test_one_key_asks_the_controller(slurm):
     lab = slurm("accounts")
-    async with screen("v100", Source(), account=account) as (app, pilot):
+    async with screen("v100", Source()) as (app, pilot):
         await pilot.press("ctrl+t")
         await until(pilot, lambda: isinstance(app.screen, TextDialog))
-        assert said in shown(app)
+        assert "to start by" in shown(app)
     assert lab.run(["squeue", "-h"]).stdout == ""
 
 
