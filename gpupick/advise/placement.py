@@ -49,7 +49,7 @@ def limits_unknown(made: Plan, request: Request) -> Iterator[Finding]:
     if not (own and all(partition.described for partition in own)):
         yield Finding("limits-unknown", "warning", f"{what} are unknown", fix)
     if cluster.unread:
-        message = f"could not read {listing(cluster.unread)}, so the request takes no account of them"
+        message = f"unknown, and so left out of account: {listing(cluster.unread, most=6)}"
         yield Finding("not-read", "hint", message, "`--verify` asks the scheduler about the request")
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gpupick.catalog.cache import entry_for, keep, recall
 from gpupick.catalog.index import Catalog, squash
 from gpupick.files import read_text
 from gpupick.model import Architecture, GpuModel, UsageError, records
@@ -41,7 +42,10 @@ def _built_in() -> Catalog:
     paths = sorted(_BUILT_IN.glob("*.yaml"))
     if not paths:
         raise UsageError(f"the catalog is missing from `{_BUILT_IN}`", "install gpupick again")
-    return _extended(Catalog((), ()), paths)
+    entry = entry_for(paths)
+    if not (catalog := recall(entry)):
+        keep(entry, catalog := _extended(Catalog((), ()), paths))
+    return catalog
 
 
 def _extended(base: Catalog, paths: Sequence[str | Path]) -> Catalog:

@@ -19,6 +19,7 @@ Parser = argparse.ArgumentParser
 SCREEN = ""
 # Slurm's GPU options, and several options pasted as one argument, are read as part of the need.
 _SLURM_WORDS = re.compile(r"--(gres|gpus)|--(mem|time|nodes|cpus)\S* ")
+_PASTED_TEXT = re.compile(r"-(?!-(script|from|site|catalog)=).*\s")
 _EXAMPLES = """\
 examples:
   gpupick                                       pick on the screen
@@ -26,6 +27,8 @@ examples:
   gpupick srun 2x a100 -- python train.py       write one command line
   gpupick job 40gb+ --image IMAGE -- ./train    write a Kubernetes Job
   gpupick list ampere or newer, not 3080        see which GPUs fit, and why not
+  gpupick check job.sh                          see what is wrong with a script
+  gpupick why 410077                            see why a job waits or failed
   gpupick --demo                                try it on a made-up cluster
 
 exit status: 0 done, 1 nothing fits, 2 bad usage or input, 3 no cluster or no answer"""
@@ -39,8 +42,22 @@ class _Parser(argparse.ArgumentParser):
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     cut = words.index("--") if "--" in words else len(words)
     own, command = words[:cut], words[cut + 1 :]
-    own = [f" {word}" if _SLURM_WORDS.match(word) else word for word in own]  # the space makes it no option
-    verb = _take_verb(own)
+    every = _Parser(add_help=False, conflict_handler="resolve")
+    for add in dict.fromkeys(add for _, additions in VERBS.values() for add in additions):
+        add(every)
+    verb = _take_verb(own, every)
+    pasted = _PASTED_TEXT if verb == "why" else _SLURM_WORDS
+    own = [f" {word}" if pasted.match(word) else word for word in own]  # the space makes it no option
+    parser = parser_of(verb)
+    unused = {action.dest: action.default for action in every._actions if action.option_strings}
+    arguments = argparse.Namespace(**{**unused, **vars(parser.parse_intermixed_args(own))})
+    if command and verb in _OPERANDS:
+        parser.error(f"`gpupick {verb}` runs no command")
+    arguments.verb, arguments.command = verb, tuple(command)
+    return arguments
+
+
+def parser_of(verb: str) -> Parser:
     summary, additions = VERBS[verb]
     parser = _Parser(
         prog=f"gpupick {verb}".strip(),
@@ -53,18 +70,11 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"gpupick {gpupick.__version__}")
     for add in additions:
         add(parser)
-    arguments = parser.parse_intermixed_args(own)
-    if command and verb in _OPERANDS:
-        parser.error(f"`gpupick {verb}` runs no command")
-    arguments.verb, arguments.command = verb, tuple(command)
-    return arguments
+    return parser
 
 
-def _take_verb(words: list[str]) -> str:
+def _take_verb(words: list[str], every: Parser) -> str:
     """The first word that is neither an option nor an option's value, if it is a verb."""
-    every = _Parser(add_help=False)
-    for add in dict.fromkeys(add for _, additions in VERBS.values() for add in additions):
-        add(every)
     valued = {flag for action in every._actions if action.nargs != 0 for flag in action.option_strings}
     for index, word in enumerate(words):
         if not word.startswith("-") and not (index and words[index - 1] in valued):
@@ -73,7 +83,7 @@ def _take_verb(words: list[str]) -> str:
 
 
 def _verb_list() -> str:
-    return "\n\ncommands:\n" + "\n".join(f"  {verb:10}{summary}" for verb, (summary, _) in VERBS.items() if verb)
+    return "\n\ncommands:\n" + "\n".join(f"  {verb:12}{summary}" for verb, (summary, _) in VERBS.items() if verb)
 
 
 def _words(parser: Parser) -> None:
@@ -97,6 +107,27 @@ def _verify(parser: Parser) -> None:
     parser.add_argument("--verify", action="store_true", help="ask the scheduler whether it would take the request")
 
 
+def _open(parser: Parser) -> None:
+    parser.add_argument("--open", metavar="FILE", help="start from this batch script; ^s updates it")
+
+
+def _checking(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a batch script, an srun line or a manifest; - is standard input")
+    parser.add_argument("--need", help="what the job needs (default: the file's `# gpupick:` comment)")
+    parser.add_argument("--fix", action="store_true", help="print the corrected script")
+    parser.add_argument("--write", action="store_true", help="correct FILE itself")
+    parser.add_argument("--diff", action="store_true", help="print the corrections as a diff")
+
+
+def _subject(parser: Parser) -> None:
+    parser.add_argument("subject", nargs="*", metavar="JOBID | POD | TEXT | -")
+    parser.add_argument("--script", metavar="FILE", help="the script that was refused")
+
+
+def _shell(parser: Parser) -> None:
+    parser.add_argument("shell", choices=("bash", "zsh"), help='add `eval "$(gpupick completion bash)"` to its rc file')
+
+
 def _evidence(parser: Parser) -> None:
     parser.add_argument("--evidence", action="store_true", help="show the nodes, and how each card was identified")
 
@@ -109,7 +140,14 @@ def _file(parser: Parser) -> None:
 def _source(parser: Parser) -> None:
     group = parser.add_argument_group("the cluster (the live one by default)")
     which = group.add_mutually_exclusive_group()
-    which.add_argument("--from", dest="saved", metavar="FILE", help="a snapshot or saved output; - is standard input")
+    which.add_argument(
+        "--from",
+        dest="saved",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a snapshot or saved output; - is standard input",
+    )
     which.add_argument("--demo", action="store_true", help="a made-up cluster")
     which.add_argument("--offline", action="store_true", help="none: a manifest from the catalog and standard labels")
     kind = group.add_mutually_exclusive_group()
@@ -133,6 +171,7 @@ def _job(parser: Parser) -> None:
     group.add_argument("-N", "--nodes", type=_count, metavar="N")
     group.add_argument("-w", "--nodelist", metavar="NODES", help="run on exactly these nodes")
     group.add_argument("-a", "--array", metavar="INDICES", help="such as 0-9 or 1-100%%4")
+    group.add_argument("--like", metavar="JOBID", help="ask for the host memory that this job used, and a quarter more")
     group.add_argument("--reservation", metavar="NAME")
     group = parser.add_argument_group("how the command starts")
     group.add_argument("--launcher", choices=LAUNCHERS, help="by default, recognised from the command")
@@ -175,7 +214,7 @@ def _gigabytes(text: str) -> float:
 _PICKING = (_words, _job, _source, _catalog)
 _REQUEST = (*_PICKING, _json, _verify)
 VERBS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
-    SCREEN: ("Say what your job needs; get a request that can only land on a fitting GPU.", _PICKING),
+    SCREEN: ("Say what your job needs; get a request that can only land on a fitting GPU.", (*_PICKING, _open)),
     "sbatch": ("write a batch script", _REQUEST),
     "srun": ("write an srun line", _REQUEST),
     "salloc": ("write a salloc line", _REQUEST),
@@ -184,7 +223,10 @@ VERBS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "list": ("show the cluster's GPUs, and whether each fits", (*_PICKING, _json, _evidence)),
     "catalog": ("search the cards that gpupick knows", (_query, _catalog, _json)),
     "need": ("show how the words of a need are read", (_words, _job, _catalog, _json)),
+    "check": ("say what is wrong with a script or manifest", (_checking, _source, _catalog, _json)),
+    "why": ("say why a job or Pod was refused, waits or failed", (_subject, _source, _catalog, _json)),
     "site": ("draft a site profile, and say what the cluster's names leave open", (_source, _catalog, _json)),
+    "completion": ("print the script that completes gpupick in a shell", (_shell,)),
     "snapshot": ("save the cluster, for --from", (_file, _source)),
 }
 _OPERANDS = {
@@ -193,4 +235,7 @@ _OPERANDS = {
     "need": "NEED [options]",
     "snapshot": "[FILE] [options]",
     "site": "[options]",
+    "completion": "bash | zsh",
+    "check": "FILE [options]",
+    "why": "JOBID | POD | TEXT | - [options]",
 }

@@ -7,24 +7,22 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from typing import Any
 
 from gpupick import api
 from gpupick.advise.site import card_rule, draft_profile, site_findings, unsettled
-from gpupick.catalog import Catalog, search
+from gpupick.catalog import search
 from gpupick.cli.arguments import SCREEN, VERBS
+from gpupick.cli.completion import completion_script
+from gpupick.cli.inputs import catalog_of, job_of, reading_of, source_of
 from gpupick.cli.output import finding_json, fit_json, need_json, print_json, report_findings, say, table
 from gpupick.files import write_text
-from gpupick.model import GpuModel, Job, UsageError
-from gpupick.model.hostlist import expand
-from gpupick.model.launchers import TASK_PER_GPU
+from gpupick.model import GpuModel, UsageError
 from gpupick.model.spelling import closest
 from gpupick.model.units import plural, printable
-from gpupick.need import Reading, describe, read_need, require_possible
+from gpupick.need import Reading, describe, read_need
 from gpupick.need.vocabulary import VOCABULARY
-from gpupick.render import FORMS, KUBE_FORMS
 from gpupick.render.summary import card_facts, cluster_title, gpu_totals, rows
-from gpupick.sources import Source, dump_snapshot, read_cluster
+from gpupick.sources import dump_snapshot, read_cluster
 
 _MOST_IN_DETAIL = 6  # cards
 
@@ -33,7 +31,7 @@ def write_request(arguments: Namespace) -> int:
     answer = _answer(arguments)
     text = answer.text(arguments.verb)
     if text and arguments.verify:
-        verdict = api.ask_scheduler(answer, _source(arguments))
+        verdict = api.ask_scheduler(answer, source_of(arguments))
         answer = replace(answer, findings=(verdict, *answer.findings))
     if arguments.json:
         findings = [finding_json(finding) for finding in answer.findings]
@@ -79,7 +77,7 @@ def _print_pools(answer: api.Answer, with_evidence: bool) -> None:
 
 def search_catalog(arguments: Namespace) -> int:
     query = " ".join(arguments.query)
-    cards = search(_catalog(arguments), query)
+    cards = search(catalog_of(arguments), query)
     if arguments.json:
         print_json(cards=[asdict(card) for card in cards])
     elif not cards:
@@ -104,7 +102,7 @@ def _cards_in_detail(cards: list[GpuModel]) -> list[str]:
 
 
 def explain_need(arguments: Namespace) -> int:
-    reading = _reading(arguments, _catalog(arguments))
+    reading = reading_of(arguments, catalog_of(arguments))
     stated, notes = need_json(reading.need), api.note_findings(reading.notes)
     if arguments.json:
         print_json(need=stated, text=describe(reading.need), findings=[finding_json(note) for note in notes])
@@ -119,7 +117,7 @@ def explain_need(arguments: Namespace) -> int:
 
 
 def draft_site(arguments: Namespace) -> int:
-    inventory = api.survey(_source(arguments), _catalog(arguments))
+    inventory = api.survey(source_of(arguments), catalog_of(arguments))
     text, findings = draft_profile(inventory), list(site_findings(inventory))
     if arguments.json:
         print_json(text=text, findings=[finding_json(finding) for finding in findings])
@@ -133,7 +131,7 @@ def save_snapshot(arguments: Namespace) -> int:
     path = None if arguments.file == "-" else arguments.file
     if path and os.path.lexists(path) and not arguments.force:
         raise UsageError(f"`{path}` exists", "choose another name, or add `--force` to replace it")
-    cluster = read_cluster(_source(arguments))
+    cluster = read_cluster(source_of(arguments))
     if path:
         write_text(path, dump_snapshot(cluster))
         say(f"saved {plural(len(cluster.nodes), 'node')}; read them with `gpupick --from {path}`")
@@ -143,11 +141,16 @@ def save_snapshot(arguments: Namespace) -> int:
 
 
 def open_screen(arguments: Namespace) -> int:
-    catalog, words = _catalog(arguments), " ".join(arguments.words)
+    catalog, words = catalog_of(arguments), " ".join(arguments.words)
     first = words.partition(" ")[0]
     if (first,) not in VOCABULARY and len(first) > 3 and (verbs := closest(first, filter(None, VERBS))):
         raise UsageError(f"`{first}` is no command", f"did you mean `{verbs[0]}`?")
-    reading = _reading(arguments, catalog)
+    reading, job = reading_of(arguments, catalog), job_of(arguments)
+    if arguments.open:
+        from gpupick.editing.opening import open_script
+
+        need, job = open_script(arguments.open, catalog, reading.need, job)
+        reading = Reading(need)
     if not (sys.stdin.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
         raise UsageError("the screen needs a terminal", "use `gpupick sbatch NEED` or `gpupick list NEED` instead")
     from gpupick.tui import run_screen  # Textual is slow to import
@@ -155,10 +158,11 @@ def open_screen(arguments: Namespace) -> int:
     if reading.need != read_need(words, catalog).need:
         words = describe(reading.need)
     outcome = run_screen(
-        _source(arguments),
+        source_of(arguments),
         catalog,
         words,
-        _job(arguments),
+        job,
+        arguments.open,
         demo_if_absent=not (arguments.scheduler or arguments.context),
     )
     if isinstance(outcome, int):
@@ -175,71 +179,20 @@ def _print_request(answer: api.Answer, form: str) -> None:
 
 
 def _answer(arguments: Namespace) -> api.Answer:
-    catalog = _catalog(arguments)
-    reading = _reading(arguments, catalog)
-    return api.pick(api.survey(_source(arguments), catalog), reading.need, _job(arguments), reading.notes)
+    catalog = catalog_of(arguments)
+    reading = reading_of(arguments, catalog)
+    return api.pick(api.survey(source_of(arguments), catalog), reading.need, job_of(arguments), reading.notes)
 
 
-def _catalog(arguments: Namespace) -> Catalog:
-    return api.full_catalog(Source(site=arguments.site), arguments.catalog)
+def print_completion(arguments: Namespace) -> int:
+    print(completion_script(arguments.shell, catalog_of(arguments)), end="")
+    return 0
 
 
-def _source(arguments: Namespace) -> Source:
-    own = "kubernetes" if arguments.verb in KUBE_FORMS else "slurm" if arguments.verb in FORMS else None
-    kube_only = arguments.offline or arguments.context or arguments.namespace
-    stated = {own, arguments.scheduler, "kubernetes" if kube_only else None} - {None}
-    if len(stated) > 1:
-        raise UsageError("this mixes Slurm's commands or options with those for Kubernetes", "keep to one scheduler")
-    return Source(
-        file=arguments.saved,
-        demo=arguments.demo,
-        timeout_s=arguments.timeout,
-        scheduler=next(iter(stated), None),
-        context=arguments.context,
-        namespace=arguments.namespace,
-        offline=arguments.offline,
-        site=getattr(arguments, "site", None),
-        reservation=getattr(arguments, "reservation", None),
-    )
+def check_or_explain(arguments: Namespace) -> int:
+    from gpupick.cli import diagnosing  # its rules are slow to load
 
-
-def _job(arguments: Namespace) -> Job:
-    partitions = tuple(filter(None, (arguments.partition or "").split(",")))
-    return Job(
-        name=arguments.job_name,
-        command=arguments.command,
-        partitions=partitions,
-        account=arguments.account,
-        qos=arguments.qos,
-        image=arguments.image,
-        namespace=arguments.namespace,
-        queue=arguments.queue,
-        runtime_class=arguments.runtime_class,
-        launcher=arguments.launcher,
-        array=arguments.array,
-        container=arguments.container,
-        reservation=arguments.reservation,
-    )
-
-
-def _reading(arguments: Namespace, catalog: Catalog) -> Reading:
-    """The need's words together with the options that say the same kind of thing."""
-    reading = read_need(" ".join(arguments.words), catalog)
-    need = reading.need
-    tasks = need.gpu_count if _job(arguments).how_launched in TASK_PER_GPU else 1
-    for option, field, value in (
-        ("--time", "hours", arguments.time),
-        ("--mem", "host_mem_gb", arguments.mem),
-        ("--cpus-per-task", "cpus", arguments.cpus_per_task and arguments.cpus_per_task * tasks),
-        ("--nodes", "nodes", arguments.nodes),
-        ("--nodelist", "node_names", arguments.nodelist and tuple(dict.fromkeys(expand(arguments.nodelist)))),
-    ):
-        if value and getattr(need, field) not in (None, (), value):
-            raise UsageError(f"`{option}` contradicts the need, which says `{describe(need)}`", "give only one of them")
-        changes: dict[str, Any] = {field: value} if value else {}
-        need = replace(need, **changes)
-    require_possible(need, catalog)
-    return replace(reading, need=need)
+    return (diagnosing.check_file if arguments.verb == "check" else diagnosing.explain_why)(arguments)
 
 
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
@@ -252,6 +205,9 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "list": list_pools,
     "catalog": search_catalog,
     "need": explain_need,
+    "check": check_or_explain,
+    "why": check_or_explain,
+    "completion": print_completion,
     "site": draft_site,
     "snapshot": save_snapshot,
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from gpupick.model import Finding, Fit, GpupickError, Need, NeedError, records
@@ -23,13 +23,13 @@ def say(line: str) -> None:
     print(printable(line), file=sys.stderr)
 
 
-def report_findings(findings: Iterable[Finding]) -> None:
+def report_findings(findings: Iterable[Finding], say: Callable[[str], None] = say) -> None:
     for finding in findings:
         first, *more = finding.message.split("\n")
         say(f"{finding.level}: {first}")
         for line in more:
             say(f"{'':{len(finding.level)}}  {line}")
-        if finding.fix and finding.code != "nearest-need":
+        if finding.fix and (finding.code != "nearest-need" or more):
             say(f"{'fix':>{len(finding.level)}}: {finding.fix}")
 
 
@@ -64,7 +64,8 @@ def need_json(need: Need) -> Json:
 
 def finding_json(finding: Finding) -> Json:
     fields = {"code": finding.code, "level": finding.level, "message": finding.message, "fix": finding.fix}
-    return {**fields, "need": describe(finding.better_need)} if finding.better_need else fields
+    more = {"line": finding.line, "need": finding.better_need and describe(finding.better_need)}
+    return {**fields, **{key: value for key, value in more.items() if value}}
 
 
 def fit_json(fit: Fit, reached: int) -> Json:

@@ -71,6 +71,7 @@ class Draft:
             (
                 *("gpupick", "sbatch" if form == "header" else form),
                 *(words if plain else [describe(self.need) if self.words.lstrip().startswith("-") else self.words]),
+                *(f"--from={path}" for path in source.more_files),
                 *["--demo"] * source.demo,
                 *["--offline"] * source.offline,
                 *(f"--{name}={value}" for name, value in options.items() if value),

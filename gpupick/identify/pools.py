@@ -22,7 +22,7 @@ from gpupick.slurm.gres import SHARING
 
 def identify(cluster: Cluster, catalog: Catalog, site: Site | None = None) -> Inventory:
     members: dict[tuple[object, ...], list[Node]] = defaultdict(list)
-    for node in cluster.nodes:
+    for node in cluster.nodes if cluster.gres_shown else _with_assumed_gpus(cluster.nodes, catalog):
         if node.accelerators or any(gres.name == "gpu" for gres in node.gres):
             members[_likeness(node)].append(node)
     samples = [nodes[0] for nodes in members.values()]
@@ -36,6 +36,14 @@ def identify(cluster: Cluster, catalog: Catalog, site: Site | None = None) -> In
     if cluster.waiting is not None:
         pools = [replace(pool, queued=sum(w.jobs for w in cluster.waiting if _could_use(w, pool))) for pool in pools]
     return Inventory(cluster, tuple(pools), reader.topics, site or Site())
+
+
+def _with_assumed_gpus(nodes: tuple[Node, ...], catalog: Catalog) -> Iterator[Node]:
+    features = {name for node in nodes for name in node.features}
+    of_cards = {name for name in features if read_clue(name, catalog).topic in ("model", "family")}
+    return (
+        replace(node, gres=(Gres("gpu"),), gres_free=None) for node in nodes if not of_cards.isdisjoint(node.features)
+    )
 
 
 def _could_use(waiting: Waiting, pool: Pool) -> bool:

@@ -76,6 +76,26 @@ def dry_run(manifest: str, connection: Connection) -> tuple[bool, str]:
     return done.returncode == 0, (done.stderr + done.stdout).strip()
 
 
+def read_pod(name: str, connection: Connection) -> Json:
+    _, namespace = current_context(connection)
+    done = connection.run("get", "--raw", f"/api/v1/namespaces/{namespace}/pods/{name}")
+    if "NotFound" in done.stderr:
+        raise UsageError(f"namespace {namespace} has no Pod `{name}`", "`kubectl get pods` lists them")
+    if done.returncode:
+        raise refusal(done, "read Pods")
+    pod: Json = json.loads(done.stdout)
+    return pod
+
+
+def read_log(name: str, connection: Connection) -> str:
+    """Its last lines, or "" where the node cannot give them."""
+    with programs.Calls(connection.timeout_s) as calls:
+        return (
+            programs.output_if_any(calls.start(connection.command("logs", "--tail=200", "--all-containers", name)))
+            or ""
+        )
+
+
 def current_context(connection: Connection) -> tuple[str, str]:
     """Its name and namespace. This reads the kubeconfig only, so that kubectl never falls back on localhost."""
     if not shutil.which("kubectl"):

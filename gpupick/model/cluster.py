@@ -74,6 +74,7 @@ class Partition:
     described: bool = True
     closed: str = ""  # why it takes no job of this user
     restricted_to: str = ""  # "accounts", "groups" or "QOS": it may take none
+    is_default: bool = False
     hidden: bool = False
     preemptible: bool = False
     max_minutes: int | None = None
@@ -102,6 +103,7 @@ class Route:
     qos: str | None = None
     default_account: bool = False  # so it need not be written
     default_qos: bool = False
+    denies_on_limit: bool = False  # a job over a limit is refused, not held
     one_partition: bool = False
     options: tuple[str, ...] = ()
     assumed: bool = False  # from a site profile, not the scheduler
@@ -129,7 +131,9 @@ class Cluster:
     read_at: float | None = None  # seconds since the epoch
     runtime_classes: tuple[str, ...] | None = None
     unread: tuple[str, ...] = ()  # what the scheduler would not show
+    gres_shown: bool = True
     waiting: tuple[Waiting, ...] | None = None
+    enforce_part_limits: str = "NO"
     maintenance_at: float | None = None
     # These two are the user's own, and no snapshot holds them.
     routes: tuple[Route, ...] = ()  # the default first; none where accounts are not enforced or not known

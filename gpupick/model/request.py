@@ -69,3 +69,4 @@ class Finding:
     message: str
     fix: str
     better_need: Need | None = None  # the fix, where it is a change to the need
+    line: int | None = None

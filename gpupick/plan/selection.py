@@ -14,6 +14,7 @@ from gpupick.model import Gres, Inventory, Need
 from gpupick.plan.cover import Formula, shortest_formula
 from gpupick.plan.masks import bits, groups_of, intersection, size, union
 from gpupick.plan.targets import Target
+from gpupick.slurm.tables import UNNAMED
 
 _USABLE_FEATURE = re.compile(r"[\w.:=+/@-]+", re.ASCII)  # others would be read as operators
 _INCIDENTAL = 4.0  # the cost of a feature such as a CPU model, which picks out the right cards only by chance
@@ -43,6 +44,8 @@ class Selector:
             name: mask for name, mask in self.groups.with_feature.items() if _USABLE_FEATURE.fullmatch(name)
         }
         self.forbidden = inventory.site.forbid
+        if inventory.pools[0].nodes[0].startswith(UNNAMED):
+            self.forbidden += ("exclude",)
         if "constraint" in self.forbidden:
             self.features = {}
         self.topics = inventory.feature_topics

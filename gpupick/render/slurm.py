@@ -107,7 +107,11 @@ def _task(request: Request) -> str:
         return ""
     line = start.line if request.job.command or request.job.container else "bash -l"
     setup = [re.sub(r"(^|  )# .*", "", line) for line in start.before]
-    task = f"bash -lc {quote('; '.join(filter(None, (*setup, line))))}" if setup else _guarded(line)
+    task = (
+        f"bash -{'l' * bool(request.site.modules)}c {quote('; '.join(filter(None, (*setup, line))))}"
+        if setup
+        else _guarded(line)
+    )
     return task if line != "bash -l" else f"--pty {task}"
 
 

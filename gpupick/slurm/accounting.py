@@ -85,6 +85,7 @@ def read_routes(
             qos,
             default_account=account == answers[3].strip(),
             default_qos=all(qos == _default_qos(row) for row in associations.values()),
+            denies_on_limit="DenyOnLimit" in books.qos.get(qos, {}).get("Flags", ""),
             one_partition=any(associations),  # Slurm refuses a list where an association names a partition
         )
         for account, associations in by_account.items()

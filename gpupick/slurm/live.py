@@ -9,51 +9,75 @@ import pwd
 import re
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gpupick import programs
 from gpupick.model import Cluster, ClusterError, NoClusterError
-from gpupick.slurm import accounting, queue
+from gpupick.slurm import accounting, bindings, queue, sinfo, tables
 from gpupick.slurm.reservations import with_reservations
-from gpupick.slurm.scontrol import Record, parse_config, parse_scontrol, records_in
+from gpupick.slurm.scontrol import Record, cluster_from, parse_config, records_in
 
 _NO_CLUSTER_FIX = "run gpupick on a login node, or try `--demo`, or read saved output with `--from FILE`"
 _NO_CONFIGURATION = re.compile(r"configuration source|Unable to process configuration file|DNS SRV lookup failed")
-_NEEDED = (
-    ("scontrol", "show", "config"),
-    ("scontrol", "-a", "-o", "show", "partition"),
-    ("scontrol", "-a", "-d", "-o", "show", "node"),  # -d adds GresUsed; -a, what is hidden
-)
+_CONFIG = ("scontrol", "show", "config")
+_PARTITIONS = ("scontrol", "-a", "-o", "show", "partition")
+_NODES = ("scontrol", "-a", "-d", "-o", "show", "node")  # -d adds GresUsed; -a, what is hidden
 _OPTIONAL = (("scontrol", "-o", "show", "reservation"), queue.QUERY)
 
 
 def read_live(timeout_s: float = programs.DEFAULT_TIMEOUT_S, reservation: str | None = None) -> Cluster:
-    require_slurm("scontrol")
+    require_slurm("sinfo" if shutil.which("sinfo") and not shutil.which("scontrol") else "scontrol")
     user, groups = _own_names()
     with programs.Calls(timeout_s, environment()) as calls:
-        needed, optional = [calls.start(query) for query in _NEEDED], [calls.start(query) for query in _OPTIONAL]
-        texts = [_required(needed[0]())]
-        config = parse_config(texts[0])
+        if not shutil.which("scontrol"):
+            return _through_sinfo(calls, None)
+        settings, nodes, partitions = (calls.start(query) for query in (_CONFIG, _NODES, _PARTITIONS))
+        optional = [calls.start(query) for query in _OPTIONAL]
+        config = parse_config(settings().stdout)
         enforced = "associations" in config.get("AccountingStorageEnforce", "")
         books = [calls.start(query) for query in accounting.queries(user)] if enforced else []
-        texts += (_required(call()) for call in needed[1:])
+        if failed := next((done for done in (nodes(), partitions()) if done.returncode), None):
+            return _through_sinfo(calls, refusal(failed))
+        printed = records_in(f"{nodes().stdout}\n{partitions().stdout}")
+        rules: dict[str, Record] = {}
         # Root passes AllowGroups, but those partitions are still someone else's.
-        cluster = parse_scontrol("\n".join(texts), groups if os.getuid() else None, reserved=reservation is not None)
+        own_groups = groups if os.getuid() else None
+        cluster = cluster_from(
+            _noting(bindings.through_library(printed), rules), config, own_groups, reservation is not None
+        )
         reservations, waiting = map(programs.output_if_any, optional)
         if enforced:
-            cluster = _with_routes(cluster, [programs.output_if_any(call) for call in books], texts[1], config)
+            cluster = _with_routes(cluster, [programs.output_if_any(call) for call in books], rules, config)
     own = {user, *groups, *(route.account or "" for route in cluster.routes)}
-    return replace(
-        with_reservations(cluster, reservations or "", own, reservation),
-        waiting=None if waiting is None or "jobs" in config.get("PrivateData", "") else queue.parse_queue(waiting),
-        login_arch=os.uname().machine.replace("arm64", "aarch64"),
-        read_at=time.time(),
-    )
+    private = waiting is None or "jobs" in config.get("PrivateData", "")
+    cluster = with_reservations(cluster, reservations or "", own, reservation)
+    return _read_now(replace(cluster, waiting=None if private else queue.parse_queue(waiting or "")))
 
 
-def _with_routes(cluster: Cluster, answers: Sequence[str | None], partitions: str, config: Record) -> Cluster:
-    rules = {record["PartitionName"]: record for record in records_in(partitions)}
+def _noting(records: Iterable[Record], partitions: dict[str, Record]) -> Iterator[Record]:
+    """Passes them on one by one, since all of a large cluster's would fill memory, and keeps the partitions'."""
+    for record in records:
+        if "NodeName" not in record:
+            partitions[record["PartitionName"]] = record
+        yield record
+
+
+def _read_now(cluster: Cluster) -> Cluster:
+    return replace(cluster, login_arch=os.uname().machine.replace("arm64", "aarch64"), read_at=time.time())
+
+
+def _through_sinfo(calls: programs.Calls, problem: ClusterError | None) -> Cluster:
+    """Where `scontrol` is missing or denied. A controller that did not answer is not asked again."""
+    if problem and not ("denied" in problem.message.lower() and shutil.which("sinfo")):
+        raise problem
+    done = calls.start(sinfo.QUERY)()
+    if done.returncode:
+        raise problem or refusal(done)
+    return _read_now(cluster_from(tables.merged(sinfo.read_tables(done.stdout)), {}))
+
+
+def _with_routes(cluster: Cluster, answers: Sequence[str | None], rules: dict[str, Record], config: Record) -> Cluster:
     described = [partition for partition in cluster.partitions if partition.name in rules]
     texts = [answer or "" for answer in answers]
     routes = accounting.read_routes(texts, described, rules, config) if texts[0] and texts[2] else ()
@@ -79,12 +103,6 @@ def environment() -> dict[str, str]:
     """Without the variables that filter or reformat what Slurm's programs print."""
     personal = ("SCONTROL_", "SQUEUE_", "SINFO_", "SACCT_", "SLURM_TIME_FORMAT")
     return {name: value for name, value in os.environ.items() if not name.startswith(personal)}
-
-
-def _required(done: programs.Done) -> str:
-    if done.returncode:
-        raise refusal(done)
-    return done.stdout
 
 
 def refusal(done: programs.Done) -> ClusterError:

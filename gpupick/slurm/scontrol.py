@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from gpupick.model import Cluster, Gres, Node, Partition, UsageError
@@ -11,6 +11,7 @@ from gpupick.model.clock import parse_minutes
 from gpupick.slurm.gres import free_counts, parse_gres
 
 Record = dict[str, str]
+PARTIAL = "Partial"  # marks a partition of which only some limits are shown
 _RECORD_START = re.compile(r"^[ \t]*(?=NodeName=|PartitionName=)", re.MULTILINE)
 _SETTING = re.compile(r"^[ \t]*(\w+)[ \t]+= (\S+)", re.MULTILINE)
 _OUT_OF_SERVICE = re.compile(r"(?<![A-Z_])(DOWN|DRAIN|FAIL|FUTURE|INVAL)")
@@ -18,12 +19,20 @@ _NOTHING_FREE = re.compile(r"ALLOCATED|MAINT|RESERVED|NOT_RESPONDING|\*")
 _EMPTY = ("", "(null)", "N/A")
 
 
-def parse_scontrol(text: str, groups: Collection[str] | None = None, reserved: bool = False) -> Cluster:
-    """`groups` are the user's, where they are known; they decide AllowGroups. `reserved`: the job has a reservation."""
-    config = parse_config(text)
+def parse_scontrol(text: str) -> Cluster:
+    return cluster_from(records_in(text), parse_config(text))
+
+
+def cluster_from(
+    records: Iterable[Record], config: Record, groups: Collection[str] | None = None, reserved: bool = False
+) -> Cluster:
+    """From nodes and partitions under scontrol's keys, into which every other format is turned.
+
+    `groups` are the user's, where they are known; `reserved` is whether the job has a reservation.
+    """
     nodes: dict[str, Node] = {}
     described: dict[str, Record] = {}
-    for record in records_in(text):
+    for record in records:
         if "NodeName" in record:
             nodes[record["NodeName"]] = _node(record)
         else:
@@ -40,6 +49,7 @@ def parse_scontrol(text: str, groups: Collection[str] | None = None, reserved: b
         ),
         name=config.get("ClusterName"),
         version=config.get("SLURM_VERSION"),
+        enforce_part_limits=config.get("EnforcePartLimits", "NO"),
     )
 
 
@@ -108,8 +118,10 @@ def _partition(record: Record, config: Record, groups: Collection[str] | None) -
     allowed_groups = set(names_in(record.get("AllowGroups", ""))) - {"ALL"}
     return Partition(
         name=record["PartitionName"],
+        described=PARTIAL not in record,
         closed=_why_closed(record, bool(allowed_groups) and groups is not None and allowed_groups.isdisjoint(groups)),
         restricted_to=_restriction(record, bool(allowed_groups) and groups is None),
+        is_default=record.get("Default") == "YES",
         hidden=record.get("Hidden") == "YES",
         preemptible=bool(re.search("CANCEL|REQUEUE|SUSPEND", record.get("PreemptMode", ""))),
         max_minutes=parse_minutes(record.get("MaxTime", "")),

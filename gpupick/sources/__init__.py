@@ -27,6 +27,7 @@ class Source:
     context: str | None = None
     namespace: str | None = None
     offline: bool = False
+    more_files: tuple[str, ...] = ()  # read together with `file`
     site: str | None = None  # a profile, besides the system's and the user's
     reservation: str | None = None
 
@@ -44,7 +45,7 @@ def read_cluster(source: Source | None = None, catalog: Catalog | None = None) -
         return demo_kube_cluster() if scheduler == "kubernetes" else demo_cluster()
     if source.file is None:
         return _read_live(source, scheduler)
-    cluster = read_saved(source.file, source.namespace)
+    cluster = read_saved((source.file, *source.more_files), source.namespace)
     if scheduler not in (None, cluster.scheduler):
         commands = "`sbatch`, `srun` or `salloc`, or `--offline`" if cluster.scheduler == "slurm" else "`pod` or `job`"
         raise UsageError(f"`{source.file}` holds a {cluster.scheduler.capitalize()} cluster", f"use {commands}")

@@ -10,7 +10,7 @@ from gpupick.slurm.gres import parse_gres
 
 _DAY = 1440
 _PARTITIONS = (
-    Partition("cpu", max_minutes=4 * _DAY, default_mb_per_cpu=3000),
+    Partition("cpu", is_default=True, max_minutes=4 * _DAY, default_mb_per_cpu=3000),
     Partition("gpu", max_minutes=2 * _DAY, default_mb_per_cpu=3000),
     Partition("gpu-long", max_minutes=7 * _DAY, default_mb_per_cpu=3000),
     Partition("grace", max_minutes=_DAY, default_mb_per_cpu=3000),

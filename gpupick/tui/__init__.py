@@ -14,10 +14,10 @@ from gpupick.tui.app import PickApp
 
 
 def run_screen(
-    source: Source, catalog: Catalog, words: str, job: Job, demo_if_absent: bool
+    source: Source, catalog: Catalog, words: str, job: Job, path: str | None, demo_if_absent: bool
 ) -> tuple[Answer, str] | int:
     """The answer and the form that the user left with, or else an exit status."""
-    app = PickApp(Draft(catalog, job).typed(words), source, demo_if_absent)
+    app = PickApp(Draft(catalog, job).typed(words), source, demo_if_absent, path)
     stdout = os.dup(1)
     os.dup2(2, 1)  # Textual draws on stderr but measures descriptor 1, which may be a file
     try:

@@ -25,13 +25,13 @@ class PickApp(App[tuple[Answer, str]]):
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
 
-    def __init__(self, draft: Draft, source: Source, demo_if_absent: bool = True) -> None:
+    def __init__(self, draft: Draft, source: Source, demo_if_absent: bool = True, path: str | None = None) -> None:
         self._extra_filters = [] if terminal.speaks_utf8() else [terminal.AsciiFilter()]
         theme = terminal.theme_name()  # before Textual takes NO_COLOR out of the environment
         super().__init__(ansi_color=theme.startswith("ansi"))
         self.theme = theme
         self.animation_level = "none"  # every frame crosses an SSH link
-        self.main = PickScreen(draft, source, demo_if_absent)
+        self.main = PickScreen(draft, source, demo_if_absent, path)
 
     def get_default_screen(self) -> PickScreen:
         return self.main

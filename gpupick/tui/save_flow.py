@@ -16,7 +16,7 @@ from gpupick.tui.text import highlighted_diff
 Tell = Callable[[Any], None]
 
 
-def start_saving(app: App[Any], answer: Answer, form: str, tell: Tell) -> None:
+def start_saving(app: App[Any], answer: Answer, form: str, opened: str | None, tell: Tell) -> None:
     def write(save: Save) -> None:
         try:
             save.write()
@@ -41,4 +41,4 @@ def start_saving(app: App[Any], answer: Answer, form: str, tell: Tell) -> None:
             question = TextDialog(title, highlighted_diff(save.diff), {"y": "Write", "n": "Leave it"})
             app.push_screen(question, lambda key: write(save) if key == "y" else None)
 
-    app.push_screen(PathDialog("job.yaml" if form in ("pod", "job") else "job.sh"), path_chosen)
+    app.push_screen(PathDialog("job.yaml" if form in ("pod", "job") else opened or "job.sh"), path_chosen)

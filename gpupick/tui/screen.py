@@ -55,8 +55,9 @@ class PickScreen(Screen[None]):
         Binding("escape", "app.focus('need')", show=False),
     ]
 
-    def __init__(self, draft: Draft, source: Source, demo_if_absent: bool) -> None:
+    def __init__(self, draft: Draft, source: Source, demo_if_absent: bool, path: str | None) -> None:
         super().__init__()
+        self._path = path  # of the script that was opened
         self.draft, self.source, self._demo_if_absent = draft, source, demo_if_absent
         self.inventory: Inventory | None = None
         self.answer: api.Answer | None = None
@@ -306,7 +307,7 @@ class PickScreen(Screen[None]):
 
     def action_save(self) -> None:
         if answer := self._ready():
-            start_saving(self.app, answer, self.preview.form, self.tell)
+            start_saving(self.app, answer, self.preview.form, self._path, self.tell)
 
     def action_ask(self) -> None:
         if answer := self._ready():

@@ -1,0 +1,7 @@
+"""What is wrong with a script, a command line or a manifest. It is only ever read, never run."""
+
+from gpupick.check.checking import check, kind_of, need_of
+from gpupick.check.fixing import fix
+from gpupick.check.report import Report
+
+__all__ = ["Report", "check", "fix", "kind_of", "need_of"]

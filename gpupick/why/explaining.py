@@ -1,0 +1,187 @@
+"""Telling what the user asks about, and gathering the facts on it."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from gpupick import api, kube
+from gpupick.catalog import Catalog
+from gpupick.check.asking import read_asked
+from gpupick.check.checking import Checked, examine, examine_asked, examine_objects, need_of, need_of_asked
+from gpupick.check.report import STARTS
+from gpupick.model import ClusterError, Finding, Inventory, Need, NoClusterError, UsageError
+from gpupick.model.units import MB_PER_GB, duration, gigabytes
+from gpupick.need import describe
+from gpupick.slurm.directives import Option
+from gpupick.slurm.jobs import JobFacts, read_job
+from gpupick.sources import Source
+from gpupick.why.messages import read_message
+
+MARGIN = 1.25  # over what a job was measured to use
+_MOST_CHARACTERS = 200_000  # of a log; the end says most
+_JOB_ID = re.compile(r"\d{1,10}(_\d{1,8})?", re.ASCII)
+_POD_NAME = re.compile(r"(?:pods?/)?([a-z0-9][a-z0-9.-]{0,252})")
+_UNRECOGNISED = Finding(
+    "unrecognised",
+    "hint",
+    "gpupick does not recognise this text",
+    "give the job's number, or the first error in its output",
+)
+
+
+def explain(subject: str, source: Source, catalog: Catalog, script: str | None = None) -> list[Finding]:
+    """`subject` is a job's number, a Pod's name or error text; `script` is the request that the text is about."""
+    subject = subject.strip()[-_MOST_CHARACTERS:]
+    if _JOB_ID.fullmatch(subject):
+        return list(_job(subject, source, catalog))
+    findings = read_message(subject)
+    if not findings and (name := _POD_NAME.fullmatch(subject)):
+        with contextlib.suppress(NoClusterError):
+            return list(_pod(name[1], replace(source, scheduler="kubernetes"), catalog))
+    if script := script or _request_in(subject):
+        findings += _refusal(script, source, catalog)
+    return findings or [_UNRECOGNISED]
+
+
+def measured_memory_gb(job_id: str, source: Source) -> int:
+    """With a margin."""
+    if not _JOB_ID.fullmatch(job_id):
+        raise UsageError(f"`{job_id}` is not a job's number", "give one from `sacct`")
+    facts = read_job(job_id, source.timeout_s)
+    if not facts.peak_mb or facts.state == "OUT_OF_MEMORY":
+        cause = "was killed for memory, so its real need is unknown" if facts.peak_mb else "has no memory use on record"
+        raise UsageError(f"job {job_id} {cause}", "name a job that ran to its end, or give `--mem`")
+    return _with_margin(facts.peak_mb)
+
+
+def _with_margin(peak_mb: int) -> int:
+    return math.ceil(peak_mb * MARGIN / MB_PER_GB)
+
+
+def _request_in(text: str) -> str | None:
+    """People paste the script or the command together with the error."""
+    if directives := re.findall(r"^#SBATCH.*\n?", text, re.MULTILINE):
+        return "#!/bin/bash\n" + "".join(directives)
+    line = re.search(r"(?:^|[$>#] )((?:srun|salloc) -.*)", text, re.MULTILINE)
+    return line[1] if line else None
+
+
+def _refusal(script: str, source: Source, catalog: Catalog) -> list[Finding]:
+    try:
+        inventory = api.survey(replace(source, scheduler="slurm"), catalog)
+    except ClusterError as problem:
+        return [Finding("not-read", "hint", f"the request was not checked: {problem.message}", problem.fix)]
+    return list(_obstacles(examine(script, inventory, catalog, None), inventory, need_of(script, catalog)))
+
+
+def _obstacles(checked: Checked, inventory: Inventory, need: Need) -> Iterator[Finding]:
+    """What keeps it from starting, and the nearest request that would."""
+    blocking = [fault.finding for fault in checked.faults if fault.outcome != STARTS]
+    yield from blocking
+    if blocking:
+        answer = api.pick(inventory, need)
+        nearest = (
+            need if answer.request else next((f.better_need for f in answer.findings if f.code == "nearest-need"), None)
+        )
+        if nearest and (text := api.pick(inventory, nearest).text("header" if answer.on_slurm else None)):
+            fix = f"`gpupick {answer.usual_form} '{describe(nearest)}'` writes it"
+            yield Finding(
+                "nearest-need",
+                "hint",
+                f"the nearest request that works:\n{text.strip()}" if answer.on_slurm else "another request would work",
+                fix,
+                nearest,
+            )
+
+
+def _job(job_id: str, source: Source, catalog: Catalog) -> Iterator[Finding]:
+    facts = read_job(job_id, source.timeout_s)
+    if facts.state == "PENDING":
+        yield from _pending(facts, api.survey(replace(source, scheduler="slurm"), catalog), catalog)
+        return
+    ended_badly = facts.state not in ("COMPLETED", "RUNNING")
+    causes = read_message(facts.state) or (read_message(_tail(facts.output)) if ended_badly else [])
+    yield from causes
+    if ended_badly and not causes:
+        message = f"the job ended as {facts.state} (exit code {facts.exit_code}), for no cause that gpupick recognises"
+        yield Finding("unrecognised", "hint", message, f"read the end of {facts.output}")
+    yield _usage(job_id, facts)
+
+
+def _pending(facts: JobFacts, inventory: Inventory, catalog: Catalog) -> Iterator[Finding]:
+    asked = read_asked([Option(name, value, name, 0, 0, 0) for name, value in facts.options], {})
+    need = need_of_asked(asked, [], catalog, None)
+    obstacles = list(_obstacles(examine_asked(asked, [], inventory, catalog, Need()), inventory, need))
+    said = read_message(f"Reason={facts.reason}")
+    if obstacles or not said:
+        yield from obstacles or [
+            replace(_UNRECOGNISED, message=f"Slurm gives the reason `{facts.reason}`", fix="see `man squeue`")
+        ]
+    elif said[0].level == "warning" and said[0].code == "over-limit":  # the job alone is within it
+        yield Finding(
+            "waiting-normal", "hint", f"other jobs hold the quota ({facts.reason}); it starts when they end", "wait"
+        )
+    else:
+        yield from said
+
+
+def _usage(job_id: str, facts: JobFacts) -> Finding:
+    ran = duration(facts.minutes or 0)
+    if facts.state == "RUNNING" or not facts.peak_mb:
+        state = f"the job has run for {ran}" if facts.state == "RUNNING" else f"the job ran for {ran}"
+        return Finding("usage", "hint", f"{state}; accounting shows no memory use for it", "")
+    message = f"the job ran for {ran} and used up to {gigabytes(facts.peak_mb)} of host memory on a node"
+    if facts.state != "COMPLETED":
+        return Finding("usage", "hint", message, "")
+    sized = f"{_with_margin(facts.peak_mb)}gb ram, {duration(max(5, math.ceil((facts.minutes or 0) * MARGIN)))}"
+    return Finding("right-size", "hint", message, f"next time ask for `{sized}`, or add `--like {job_id}`")
+
+
+def _tail(path: str) -> str:
+    with contextlib.suppress(OSError), open(path if os.path.isfile(path) else os.devnull, "rb") as file:
+        file.seek(max(0, os.fstat(file.fileno()).st_size - _MOST_CHARACTERS))
+        return file.read().decode(errors="replace")
+    return ""
+
+
+def _pod(name: str, source: Source, catalog: Catalog) -> Iterator[Finding]:
+    pod: dict[str, Any] = kube.read_pod(name, source.connection)
+    status = pod.get("status", {})
+    if not pod["spec"].get("nodeName"):
+        yield from _unbound(pod, source, catalog)
+        return
+    states = (
+        state
+        for own in status.get("containerStatuses", [])
+        for key in ("state", "lastState")
+        for state in own.get(key, {}).values()
+    )
+    said = " ".join(f"{state.get('reason', '')} {state.get('message', '')}" for state in (status, *states))
+    causes = read_message(said) or read_message(kube.read_log(name, source.connection))
+    phase = status.get("phase", "Pending")
+    bound = f"the Pod is bound to {pod['spec']['nodeName']} and is {phase}; gpupick recognises no fault"
+    yield from causes or [
+        Finding("unrecognised" if phase == "Failed" else "usage", "hint", bound, f"see `kubectl describe pod {name}`")
+    ]
+
+
+def _unbound(pod: dict[str, Any], source: Source, catalog: Catalog) -> list[Finding]:
+    said = " ".join(condition.get("message", "") for condition in pod.get("status", {}).get("conditions", []))
+    try:
+        inventory = api.survey(source, catalog)
+    except ClusterError:  # the scheduler's own words are all there is
+        return read_message(said) or [_UNRECOGNISED]
+    checked = examine_objects([pod], "", inventory, Need())
+    # The quota admitted it already, and now counts it.
+    checked = replace(checked, faults=[fault for fault in checked.faults if fault.finding.code != "over-limit"])
+    need = Need(gpus=checked.request.gres[0].count if checked.request and checked.request.gres else None)
+    waiting = Finding(
+        "waiting-normal", "hint", f"a node could take the Pod once it is free. The scheduler says: {said}", "wait"
+    )
+    return list(_obstacles(checked, inventory, need)) or [waiting]
