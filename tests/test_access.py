@@ -94,11 +94,17 @@ def test_a_private_database_is_reported_and_worked_around(slurm, fake_program):
 
 def test_reservations(slurm):
     lab = slurm("accounts")
-    create = "scontrol create reservation ReservationName=r starttime=now duration=9-0 nodes=gpu06 accounts=general"
+    create = (
+        "scontrol create reservation ReservationName=r starttime=now duration=9-0 nodes=gpu[03-05] accounts=general"
+    )
     with changed(lab, create, "scontrol delete ReservationName=r"):
-        assert "reserved until" in gpupick("sbatch", "a100").err
-        assert "--reservation r" in gpupick("sbatch", "v100").err
-        assert list(lab.reach(gpupick("sbatch", "fp64", "--reservation=r").out).granted) == ["gpu06"]
+        assert "reserved until" in gpupick("sbatch", "v100").err
+        assert "--reservation r" in gpupick("sbatch", "a100").err
+        assert sorted(lab.reach(gpupick("sbatch", "fp64", "--reservation=r").out).granted) == [
+            "gpu03",
+            "gpu04",
+            "gpu05",
+        ]
 
 
 def test_queued_jobs_are_counted_for_the_pools_they_could_use(slurm):

@@ -18,7 +18,7 @@ def under(tmp_path):
 
     def run(profile, *words):
         (tmp_path / "site.yaml").write_text(f"version: 1\n{profile}\n")
-        return gpupick(*words, "--from=cluster", "--site=site.yaml")
+        return gpupick("--from=cluster", "--site=site.yaml", *words)
 
     return run
 

@@ -64,3 +64,9 @@ def test_a_plain_terminal_gets_ascii_and_no_colour(installed):
 def test_sixteen_colours_use_the_terminals_own(installed):
     drawn = drive(installed, ["--demo"], [(b"can land", b"\r")], TERM="xterm", COLORTERM="")[2]
     assert not re.search(rb"[34]8;[25];", drawn)
+
+
+def test_a_script_is_opened_on_the_screen(installed, tmp_path):
+    (tmp_path / "old.sh").write_text("#!/bin/bash\n#SBATCH -J fold --gres=gpu:v100:2 -t 3:00:00\n./fold\n")
+    script = drive(installed, ["--demo", "--open=old.sh"], [(b"can land", b"\r")])[1]
+    assert script == gpupick("sbatch", "--demo", "2x v100 3h", "-J", "fold").out

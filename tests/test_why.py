@@ -1,0 +1,120 @@
+import json
+
+import pytest
+import yaml
+
+from tests.conftest import gpupick
+from tests.test_check import DIAGNOSES
+
+
+def why(*words):
+    return gpupick("why", "--json", *words)
+
+
+@pytest.mark.parametrize("case", [case for case in DIAGNOSES if case["verb"] == "why"], ids=lambda case: case["id"])
+def test_error_text(case):
+    assert set(why(case["input"]).codes) >= set(case["expect"])
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("torch.OutOfMemoryError: CUDA out of memory.", ["gpu-oom"]),
+        ("slurmstepd: error: Detected 1 oom_kill event", ["host-oom"]),
+        ("--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.", ["conflicting-options"]),
+        ("it was a dark and stormy night", ["unrecognised"]),
+    ],
+)
+def test_one_cause_is_named_and_no_other(text, codes):
+    assert why(text).codes == codes
+
+
+def test_a_refusal_names_the_part_at_fault_and_the_nearest_request():
+    run = why(
+        "--demo", "$ srun -p gpu --gres=gpu:a100l:8 x\nsrun: error: Requested node configuration is not available"
+    )
+    assert "no such node has more than 4 of these GPUs" in [finding["message"] for finding in run.json["findings"]]
+    assert "A100, 4 gpus" in run.finding("nearest-need")["need"]
+
+
+@pytest.mark.slurm
+@pytest.mark.parametrize(
+    ("site", "options", "code"),
+    [
+        ("edge", "-p gpu -C p100 --gres=gpu:2", "waiting-normal"),
+        ("edge", "-p gpu --gres=gpu:1 -t 3-0", "over-limit"),
+        ("edge", "-p gpu --gres=gpu:h100:1", "nodes-down"),
+        ("accounts", "-p gpu -t 10 --gres=gpu:v100:3", "over-limit"),
+        ("accounts", "-p chem -t 10 --gres=gpu:1", "no-access"),
+        ("accounts", "-p gpu -t 10 --gres=gpu:v100:2", "waiting-normal"),
+    ],
+)
+def test_a_pending_job(slurm, site, options, code):
+    lab = slurm(site)
+    jobs = [lab.run(["sbatch", "--parsable", *options.split(), "--wrap=true"]).stdout.strip() for _ in range(3)]
+    lab.settle()
+    run = why(jobs[-1])
+    lab.clear()
+    assert run.codes[0] == code
+
+
+@pytest.mark.slurm
+def test_an_unknown_job(slurm):
+    slurm("edge")
+    run = gpupick("why", "987654")
+    assert (run.status, "knows no job 987654" in run.err) == (2, True)
+
+
+@pytest.fixture
+def history(fake_program):
+    """A job that only accounting remembers."""
+
+    def remember(state):
+        fake_program("scontrol", "echo 'Invalid job id specified' >&2; exit 1")
+        fake_program("sacct", f"echo '{state}|01:20:00|||1|3G|0:0|.'; echo '{state}|01:20:00|10485760K|1|1||0:0|'")
+
+    return remember
+
+
+def test_a_finished_job_gives_the_right_size(history):
+    history("COMPLETED")
+    assert "`13gb ram, 1h40m`" in why("7").finding("right-size")["fix"]
+    assert "#SBATCH --mem=13G\n" in gpupick("sbatch", "--demo", "a100", "--like=7").out
+
+
+@pytest.mark.parametrize(
+    ("state", "code"), [("OUT_OF_MEMORY", "host-oom"), ("TIMEOUT", "time-out"), ("FAILED", "gpu-oom")]
+)
+def test_a_failed_job_is_explained_by_its_state_or_its_output(history, tmp_path, state, code):
+    history(state)
+    (tmp_path / "slurm-7.out").write_text("RuntimeError: CUDA out of memory.")
+    assert why("7").codes == [code, "usage"]
+
+
+def test_a_job_killed_for_memory_is_no_measure(history):
+    history("OUT_OF_MEMORY")
+    assert "real need is unknown" in gpupick("sbatch", "--demo", "--like=7").err
+
+
+@pytest.mark.kube
+def test_pods(kube):
+    lab = kube("nvidia-mixed")
+
+    def create(name, words, change=lambda spec: None):
+        pod = yaml.safe_load(gpupick("pod", words, f"--name={name}").out)
+        change(pod["spec"])
+        lab.run(["kubectl", "create", "-f", "-"], input=json.dumps(pod))
+        lab.run(["kubectl", "wait", f"pod/{name}", "--for=jsonpath={.status.conditions[0].type}=PodScheduled"])
+
+    create("first", "4x v100")
+    create("second", "4x v100")
+    create("never", "l40s", lambda spec: spec.pop("tolerations"))
+    killed = {"status": {"phase": "Failed", "reason": "OOMKilled"}}
+    lab.run(["kubectl", "patch", "pod", "first", "--subresource=status", "--type=merge", "-p", json.dumps(killed)])
+    create("third", "4x v100")
+    assert [why(name).codes[0] for name in ("first", "third", "pod/never")] == [
+        "host-oom",
+        "waiting-normal",
+        "no-access",
+    ]
+    assert gpupick("why", "absent").status == 2
