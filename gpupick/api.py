@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
-from gpupick import kube, slurm
+from gpupick import slurm
 from gpupick.advise import advise, most_serious_first
 from gpupick.advise.reach import describe_reach
 from gpupick.catalog import Catalog, load_catalog
 from gpupick.identify import identify
-from gpupick.kube.live import LABEL
+from gpupick.kube.conventions import LABEL
 from gpupick.model import Finding, Fit, Inventory, Job, Need, Request, Site, UsageError
+from gpupick.model.frozen import frozen
 from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.spelling import did_you_mean
 from gpupick.model.units import listing
@@ -25,7 +26,7 @@ from gpupick.site import apply_site, load_sites, site_for
 from gpupick.sources import Source, read_cluster
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     plan: Plan
     findings: tuple[Finding, ...]
@@ -120,7 +121,9 @@ def ask_scheduler(answer: Answer, source: Source | None = None) -> Finding:
     if answer.on_slurm:
         accepted, said = slurm.dry_run(render(request), source.timeout_s)
     else:  # quotas judge a Job's Pods, not the Job
-        accepted, said = kube.dry_run(render(replace(request, nodes=1, site=Site()), "pod"), source.connection)
+        from gpupick.kube.live import dry_run
+
+        accepted, said = dry_run(render(replace(request, nodes=1, site=Site()), "pod"), source.connection)
     if not accepted:
         return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")
     start = re.search(r"to start at (\S+)T(\d\d:\d\d)", said)

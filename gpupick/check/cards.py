@@ -27,9 +27,13 @@ def card_faults(pools: Sequence[Pool], request: Request, commands: list[Command]
             message = f"`{words}` needs {describe(shown)}, but the job can land on {unfit}"
             yield Fault(warning("unfit-gpu", message, "ask for fitting cards only", command.line), replan=True)
     yield from _cuda_faults(pools, commands)
-    if (built := built_for_in(commands)) and (unfit := _unfit(pools, Need(min_compute_capability=built[0], shared=True))):
+    if (built := built_for_in(commands)) and (
+        unfit := _unfit(pools, Need(min_compute_capability=built[0], shared=True))
+    ):
         message = f"the program is built for compute capability {built[0]}, but the job can land on {unfit}"
-        yield Fault(warning("gpu-arch-mismatch", message, f"ask for `cc {built[0]}+`, or build for more", built[1].line))
+        yield Fault(
+            warning("gpu-arch-mismatch", message, f"ask for `cc {built[0]}+`, or build for more", built[1].line)
+        )
     if len({pool.cpu_arch for pool in pools}) > 1:
         message = (
             f"it can land on {' and '.join(sorted({pool.cpu_arch for pool in pools}))} nodes; a program runs on one"

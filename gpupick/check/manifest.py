@@ -10,13 +10,13 @@ from typing import Any
 from gpupick.check.body import Command, gpu_use_in
 from gpupick.check.cards import card_faults, memory_fault
 from gpupick.check.report import REFUSED, WAITS, Fault, error, hint, warning
-from gpupick.kube.conventions import vendor_of, worth_keeping
+from gpupick.kube.conventions import NODE_NAME, vendor_of, worth_keeping
 from gpupick.kube.quantity import mebibytes, quantity
 from gpupick.match.access import gpu_limit_obstacle, node_obstacle
 from gpupick.model import Claim, Gres, Inventory, Job, Need, NodeGroup, Partition, Pool, Request, Requirement
 from gpupick.model.spelling import did_you_mean
 from gpupick.model.units import MB_PER_GB, listing
-from gpupick.plan.affinity import NODE_NAME, admits, labels_of
+from gpupick.plan.affinity import admits, labels_of
 from gpupick.plan.kube import claim_admits
 
 Json = dict[str, Any]

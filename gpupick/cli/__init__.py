@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -17,6 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # a command's bytes pass through as given
+    gc.set_threshold(100_000)  # a large cluster is many small objects, none of them garbage
     try:
         arguments = parse_arguments(words)
         status = COMMANDS[arguments.verb](arguments)

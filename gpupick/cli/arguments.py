@@ -42,7 +42,7 @@ class _Parser(argparse.ArgumentParser):
 def parse_arguments(words: list[str]) -> argparse.Namespace:
     cut = words.index("--") if "--" in words else len(words)
     own, command = words[:cut], words[cut + 1 :]
-    every = _Parser(add_help=False, conflict_handler="resolve")
+    every = _Parser(add_help=False)
     for add in dict.fromkeys(add for _, additions in VERBS.values() for add in additions):
         add(every)
     verb = _take_verb(own, every)

@@ -12,7 +12,6 @@ from gpupick import api
 from gpupick.advise.site import card_rule, draft_profile, site_findings, unsettled
 from gpupick.catalog import search
 from gpupick.cli.arguments import SCREEN, VERBS
-from gpupick.cli.completion import completion_script
 from gpupick.cli.inputs import catalog_of, job_of, reading_of, source_of
 from gpupick.cli.output import finding_json, fit_json, need_json, print_json, report_findings, say, table
 from gpupick.files import write_text
@@ -22,7 +21,7 @@ from gpupick.model.units import plural, printable
 from gpupick.need import Reading, describe, read_need
 from gpupick.need.vocabulary import VOCABULARY
 from gpupick.render.summary import card_facts, cluster_title, gpu_totals, rows
-from gpupick.sources import dump_snapshot, read_cluster
+from gpupick.sources import read_cluster
 
 _MOST_IN_DETAIL = 6  # cards
 
@@ -128,6 +127,8 @@ def draft_site(arguments: Namespace) -> int:
 
 
 def save_snapshot(arguments: Namespace) -> int:
+    from gpupick.sources.snapshot import dump_snapshot
+
     path = None if arguments.file == "-" else arguments.file
     if path and os.path.lexists(path) and not arguments.force:
         raise UsageError(f"`{path}` exists", "choose another name, or add `--force` to replace it")
@@ -185,6 +186,8 @@ def _answer(arguments: Namespace) -> api.Answer:
 
 
 def print_completion(arguments: Namespace) -> int:
+    from gpupick.cli.completion import completion_script
+
     print(completion_script(arguments.shell, catalog_of(arguments)), end="")
     return 0
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import difflib
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from gpupick import api
 from gpupick.files import read_text, write_text
 from gpupick.model import Need, Request, UsageError
 from gpupick.model.clock import parse_minutes
+from gpupick.model.frozen import frozen
 from gpupick.render import slurm
 from gpupick.slurm.directives import PREFIX, edit_directives, lines_of, read_directives
 
@@ -21,7 +22,7 @@ _OWNED = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Save:
     path: str
     before: str | None  # None for a new file

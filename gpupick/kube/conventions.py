@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+LABEL = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
+NODE_NAME = "metadata.name"
 ARCH_LABEL = "kubernetes.io/arch"
 CPU_ARCHES = {"amd64": "x86_64", "arm64": "aarch64"}
 VENDOR_DOMAINS = {

@@ -6,15 +6,16 @@ import json
 import re
 import shutil
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from gpupick import programs
+from gpupick.kube.conventions import LABEL
 from gpupick.kube.objects import MALFORMED, parse_objects
 from gpupick.model import Cluster, ClusterError, NoClusterError, UsageError
+from gpupick.model.frozen import frozen
 
 Json = dict[str, Any]
-LABEL = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 _NO_CLUSTER_FIX = "try `--demo`, or `--from FILE`, or `--offline` for a manifest from the catalog alone"
 _DRA = "/apis/resource.k8s.io/v1"
 # `get --raw` is several times faster than `-o json`, and prints nothing when it is forbidden.
@@ -30,7 +31,7 @@ _PATHS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Connection:
     context: str | None = None
     namespace: str | None = None

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from gpupick.model.cards import FP64_HEAVY_TFLOPS
+from gpupick.model.frozen import frozen
 from gpupick.model.launchers import recognise
 
 
-@dataclass(frozen=True)
+@frozen
 class Need:
     """What the job requires, in no scheduler's terms. A field at its default was not stated."""
 
@@ -70,7 +69,7 @@ class Need:
         return vram_gb > floor if self.vram_strict else vram_gb >= floor
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     """What the user says about the job besides its hardware."""
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
 from gpupick.model.cards import GpuModel
 from gpupick.model.cluster import Accelerator, Cluster, Node, Partition, Route
+from gpupick.model.frozen import frozen, unique
 from gpupick.model.site import Site
 from gpupick.model.units import number
 
@@ -20,7 +20,7 @@ def _only(values: Iterable[T]) -> T | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class NodeGroup:
     """Nodes that a scheduler cannot tell apart. Planning works on these, so its cost ignores the cluster's size."""
 
@@ -28,7 +28,7 @@ class NodeGroup:
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Pool:
     """GPUs that are alike, the cards they could be (none if unknown) and the evidence for that."""
 
@@ -112,7 +112,7 @@ class Pool:
         return f"{self.label} {number(self.vram_gb)} GB" if self.vram_gb and self.kind == "whole" else self.label
 
 
-@dataclass(frozen=True, eq=False)
+@unique
 class Inventory:
     """A cluster with its GPUs identified."""
 
@@ -129,7 +129,7 @@ class Inventory:
         return {partition.name: partition for partition in self.cluster.partitions if partition.name in names}
 
 
-@dataclass(frozen=True)
+@frozen
 class Fit:
     """A pool against a need."""
 

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 from gpupick.match import match
 from gpupick.model import Inventory, Job, Need
-from gpupick.plan.kube import plan_kube
 from gpupick.plan.outcome import Plan
-from gpupick.plan.routes import open_routes, plan_by_routes
+from gpupick.plan.routes import Planner, open_routes, plan_by_routes
 from gpupick.plan.slurm import plan_slurm
 
 __all__ = ["Plan", "plan"]
 
 
 def plan(inventory: Inventory, need: Need, job: Job) -> Plan:
-    planner = plan_slurm if inventory.cluster.scheduler == "slurm" else plan_kube
+    planner: Planner = plan_slurm
+    if inventory.cluster.scheduler != "slurm":
+        from gpupick.plan.kube import plan_kube as planner  # a Slurm run is spared the import
     if routes := open_routes(inventory, job):
         made = plan_by_routes(planner, inventory, need, job, routes)
     else:

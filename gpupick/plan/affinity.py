@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from gpupick.kube.conventions import ARCH_LABEL, NAMING_LABELS
+from gpupick.kube.conventions import ARCH_LABEL, NAMING_LABELS, NODE_NAME
 from gpupick.model import NodeGroup, Requirement
 
 Term = tuple[Requirement, ...]
-NODE_NAME = "metadata.name"
 
 
 @lru_cache(maxsize=8192)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from gpupick.kube.conventions import NAMING_LABELS
+from gpupick.kube.conventions import NAMING_LABELS, NODE_NAME
 from gpupick.kube.dra import SELECTING_ATTRIBUTES
 from gpupick.match import node_obstacle
 from gpupick.match.hardware import carved_share
@@ -25,7 +25,8 @@ from gpupick.model import (
     Taint,
 )
 from gpupick.model.clock import to_minutes
-from gpupick.plan.affinity import NODE_NAME, Term, affinity
+from gpupick.model.frozen import frozen
+from gpupick.plan.affinity import Term, affinity
 from gpupick.plan.offline import unchecked_affinity
 from gpupick.plan.outcome import Plan
 from gpupick.plan.pairing import Landing, pair
@@ -34,7 +35,7 @@ from gpupick.plan.targets import preferred_pools
 _HAMI = "nvidia.com/gpumem"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Option:
     limits: tuple[Gres, ...]
     places: tuple[tuple[Pool, NodeGroup], ...]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from gpupick.model import Fit, Inventory, Job, Need, Pool, Request
+from gpupick.model.frozen import frozen
 from gpupick.plan.purpose import Reserve
 
 
-@dataclass(frozen=True)
+@frozen
 class Pairing:
     """The host side of a request, per node."""
 
@@ -22,7 +23,7 @@ class Pairing:
     share_cpus: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     inventory: Inventory
     need: Need

@@ -8,8 +8,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from gpupick.kube.conventions import NODE_NAME
 from gpupick.model import Claim, Request, Requirement, Taint, UsageError
-from gpupick.plan.affinity import NODE_NAME
 from gpupick.render.launch import task_words
 from gpupick.render.slurm import need_comment
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from gpupick.model import Cluster, GpuModel, Inventory, Pool
+from gpupick.model.frozen import frozen
 from gpupick.model.hostlist import compress
 from gpupick.model.units import listing, number, plural
 from gpupick.plan import Plan
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     """One kind of GPU: the pools that differ only in their nodes."""
 

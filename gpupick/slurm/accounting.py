@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from gpupick.model import Limit, Partition, Route
 from gpupick.model.clock import parse_minutes
+from gpupick.model.frozen import frozen
 from gpupick.slurm.gres import parse_count
 from gpupick.slurm.scontrol import Record, names_in
 
@@ -104,7 +105,7 @@ def _default_qos(association: Record) -> str:
     return association["DefaultQOS"] or (allowed[0] if len(allowed) == 1 else "normal")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Books:
     accounts: Mapping[str, Record]
     qos: Mapping[str, Record]

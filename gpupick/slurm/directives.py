@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from gpupick.model.frozen import frozen
 
 # sbatch's long options. `=` takes a value, `?` may take one after an equals sign; a letter is the short form.
 _SPECIFICATION = """
@@ -52,7 +53,7 @@ class Word(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Option:
     name: str | None  # the long name; None for a word that is no option
     value: str | None

@@ -14,7 +14,7 @@ from dataclasses import replace
 
 from gpupick import programs
 from gpupick.model import Cluster, ClusterError, NoClusterError
-from gpupick.slurm import accounting, bindings, queue, sinfo, tables
+from gpupick.slurm import accounting, bindings, queue, tables
 from gpupick.slurm.reservations import with_reservations
 from gpupick.slurm.scontrol import Record, cluster_from, parse_config, records_in
 
@@ -71,6 +71,8 @@ def _through_sinfo(calls: programs.Calls, problem: ClusterError | None) -> Clust
     """Where `scontrol` is missing or denied. A controller that did not answer is not asked again."""
     if problem and not ("denied" in problem.message.lower() and shutil.which("sinfo")):
         raise problem
+    from gpupick.slurm import sinfo  # rarely needed, and slow to load
+
     done = calls.start(sinfo.QUERY)()
     if done.returncode:
         raise problem or refusal(done)

@@ -121,11 +121,7 @@ class _Heading:
             cell, names = line[start : start + width], ("NodeName", "Partitions") * (width == 20)
             # -O runs a full column into the next; -o leaves the space that the format has.
             full = width and len(cell.strip()) >= width - (width != 20) and " " not in cell.strip() and cell[0] != " "
-            if (
-                full
-                and key in ("Gres", "AvailableFeatures", *names)
-                and line[start - 1 : start] in (" ", "")
-            ):
+            if full and key in ("Gres", "AvailableFeatures", *names) and line[start - 1 : start] in (" ", ""):
                 raise _truncated(cell.strip())
 
 

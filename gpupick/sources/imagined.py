@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from gpupick.catalog import Catalog
-from gpupick.kube import parse_objects
 from gpupick.kube.conventions import ARCH_LABEL, PCI_IDS
+from gpupick.kube.objects import parse_objects
 from gpupick.model import Cluster, GpuModel
 
 Json = dict[str, Any]

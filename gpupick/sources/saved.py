@@ -9,9 +9,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from gpupick import kube
 from gpupick.files import read_text
-from gpupick.kube.objects import MALFORMED
+from gpupick.kube.objects import MALFORMED, parse_objects
 from gpupick.model import Cluster, UsageError
 from gpupick.model.documents import load_yaml
 from gpupick.slurm import rest, sinfo, tables
@@ -36,7 +35,7 @@ def read_saved(paths: Sequence[str], namespace: str | None) -> Cluster:
         texts.append(text)
     name = "`, `".join(paths)
     objects = [item for document in documents for item in _objects(document)]
-    cluster = kube.parse_objects(objects, namespace or "") if objects else _slurm(documents, "\n$\n".join(texts), name)
+    cluster = parse_objects(objects, namespace or "") if objects else _slurm(documents, "\n$\n".join(texts), name)
     if not cluster.nodes and any(document.get("items") == [] for document in documents):
         raise UsageError(f"`{name}` lists no nodes; kubectl prints that when listing them is forbidden", _FIX)
     if not cluster.nodes:

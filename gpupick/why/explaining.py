@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from gpupick import api, kube
+from gpupick import api
 from gpupick.catalog import Catalog
 from gpupick.check.asking import read_asked
 from gpupick.check.checking import Checked, examine, examine_asked, examine_objects, need_of, need_of_asked
 from gpupick.check.report import STARTS
+from gpupick.kube import live as kube
 from gpupick.model import ClusterError, Finding, Inventory, Need, NoClusterError, UsageError
 from gpupick.model.units import MB_PER_GB, duration, gigabytes
 from gpupick.need import describe
