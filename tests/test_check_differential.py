@@ -75,7 +75,7 @@ def test_check_and_the_controller_agree(slurm, site):
         if report.outcome != outcomes[-1]:
             said = [finding.message for finding in report.findings if finding.level == "error"]
             disagreements.append(
-                f"{' '.join(script.split()[2:-1:2])}\n  Slurm: {result.error + result.pending or 'starts'}\n  check: {report.outcome} {said}"
+                f"{script}  Slurm: {result.error + result.pending or 'starts'}\n  check: {report.outcome} {said}"
             )
     assert not disagreements, "\n".join(disagreements)
     assert all(outcomes.count(outcome) >= 5 for outcome in ("refused", "waits", "starts"))

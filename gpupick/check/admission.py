@@ -92,7 +92,8 @@ def _in_partition(asked: Asked, partition: Partition, inventory: Inventory, rout
         reserved = "reservation" in asked.options
         live, _ = rooms_in(partition, [node for node in nodes if node.up and (reserved or not node.closed)], asked)
         if not live:
-            message = f"it waits for {listing(room.node.name for room in rooms if not room.node.up or room.node.closed)}, down or reserved"
+            absent = (room.node.name for room in rooms if not room.node.up or room.node.closed)
+            message = f"it waits for {listing(absent)}, down or reserved"
             faults.append(
                 Fault(warning("nodes-down", message, "wait, or ask for other GPUs", asked.line(*GPU_OPTIONS)), WAITS)
             )

@@ -65,7 +65,8 @@ def memory_fault(vram_gb: float, mem_mb: int, stated: bool, line: int | None) ->
         return
     low = mem_mb < vram_gb * MB_PER_GB / 2 and (not stated or mem_mb <= _FEW_MB or mem_mb < vram_gb * MB_PER_GB / 8)
     enough = f"{math.ceil(vram_gb)}G"
-    message = f"the job gets {gigabytes(mem_mb)} of host memory{'' if stated else ' by default'} to feed {vram_gb:g} GB of VRAM"
+    how = "" if stated else " by default"
+    message = f"the job gets {gigabytes(mem_mb)} of host memory{how} to feed {vram_gb:g} GB of VRAM"
     finding = (warning if low else hint)(
         "host-memory-low", f"{message}; over its limit it is killed", f"ask for {enough}", line
     )

@@ -167,7 +167,7 @@ class PodCheck:
         return f"the Pod does not tolerate the taint `{keys[0]}`" if keys and None not in tolerated else ""
 
     def _names(self, group: NodeGroup) -> list[str]:
-        """The group's nodes that the selector and affinity admit. A label that gpupick does not keep is taken as met."""
+        """Those that the selector and affinity admit. A label that gpupick does not keep is taken as met."""
         required = (
             (self.spec.get("affinity") or {})
             .get("nodeAffinity", {})

@@ -18,8 +18,9 @@ from gpupick.slurm.scontrol import cluster_from, parse_config, records_in
 from gpupick.sources.snapshot import FORMAT, load_snapshot
 
 MOST_MB = 64  # `scontrol` prints about 1 MB for 1,000 nodes
+_OPENING = re.compile(r'^[ \t]*(?=\{\s*")', re.MULTILINE)
 Json = dict[str, Any]
-_FIX = "save the output of `gpupick snapshot`, `scontrol -d show node`, `sinfo -o '%N|%P|%G|%f'` or `kubectl get nodes -o json`"
+_FIX = "save the output of `scontrol -d show node`, `sinfo -o '%N|%P|%G|%f'` or `kubectl get nodes -o json`"
 
 
 def read_saved(paths: Sequence[str], namespace: str | None) -> Cluster:
@@ -61,9 +62,6 @@ def _documents(path: str) -> tuple[list[Json], str]:
         raise UsageError(
             f"broken {'snapshot' if FORMAT in text else 'file'} `{path}`: {cause}", "save it again, whole"
         ) from error
-
-
-_OPENING = re.compile(r'^[ \t]*(?=\{\s*")', re.MULTILINE)
 
 
 def _objects(document: Json) -> Iterator[Json]:
