@@ -75,13 +75,16 @@ def _least(values: Sequence[int | None]) -> int | None:
 def _vram_gb(need: Need, units: int, landings: Sequence[Landing]) -> float:
     if need.min_vram_gb:
         return need.min_vram_gb * need.gpu_count
-    pools = (landing.pool for landing in landings)
-    sizes = (pool.vram_gb * _portion(pool, need) for pool in pools if pool.vram_gb)
+    pools = [landing.pool for landing in landings]
+    capped = need.fraction if need.fraction and mps_can_cap(pools) else 1
+    sizes = (pool.vram_gb * (carved_share(pool, need) if pool.carved else capped) for pool in pools if pool.vram_gb)
     return min(sizes, default=_UNKNOWN_CARD_GB) * units
 
 
-def _portion(pool: Pool, need: Need) -> float:
-    return carved_share(pool, need) if pool.carved else need.fraction or 1 if pool.kind == "whole" else 1
+def mps_can_cap(pools: Sequence[Pool]) -> bool:
+    """Whether a Slurm job's own daemon can hold it to a share of any of these."""
+    whole = all(pool.kind == "whole" and pool.cards and not pool.accelerator for pool in pools)
+    return whole and all(card.mps == "full" for pool in pools for card in pool.cards)
 
 
 def _share(landing: Landing, units: int, total: int | None) -> int | None:

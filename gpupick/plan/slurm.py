@@ -14,7 +14,7 @@ from gpupick.model.clock import to_minutes
 from gpupick.model.launchers import TASK_PER_GPU
 from gpupick.plan.masks import Groups, bits, groups_of, union
 from gpupick.plan.outcome import Plan
-from gpupick.plan.pairing import Landing, pair
+from gpupick.plan.pairing import Landing, mps_can_cap, pair
 from gpupick.plan.purpose import ASSUMED_MINUTES, Reserve, reserve_of
 from gpupick.plan.selection import Selection, Selector
 from gpupick.plan.targets import Target, preferred_pools, targets
@@ -126,9 +126,7 @@ def _plan(
 
 def _own_mps(need: Need, pools: Sequence[Pool]) -> tuple[int, float] | None:
     """Where a share of a GPU has to come out of a whole one that can be capped."""
-    if not need.fraction or not all(
-        p.kind == "whole" and p.cards and all(c.mps == "full" for c in p.cards) for p in pools
-    ):
+    if not (need.fraction and mps_can_cap(pools)):
         return None
     least_gb = min(pool.vram_gb or 0 for pool in pools)
     return math.ceil(round(100 * need.fraction, 2)), max(need.fraction * least_gb, need.min_vram_gb or 0)
