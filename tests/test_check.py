@@ -108,7 +108,13 @@ def test_options_are_read_as_sbatch_reads_them(checked, monkeypatch):
 
 @pytest.mark.parametrize(
     "damaged",
-    [GOOD.replace("\n", "\r\n"), f"\ufeff{GOOD}", GOOD.replace("--mem", "–mem"), GOOD.replace("-p gpu", "-p\u00a0gpu")],
+    [
+        GOOD.replace("\n", "\r"),
+        GOOD.replace("\n", "\r\n"),
+        f"\ufeff{GOOD}",
+        GOOD.replace("--mem", "–mem"),
+        GOOD.replace("-p gpu", "-p\u00a0gpu"),
+    ],
     ids=["crlf", "bom", "dash", "no-break-space"],
 )
 def test_pasted_text_is_understood_reported_and_mended(checked, damaged):

@@ -20,7 +20,16 @@ _DIRECTIVE = rf"(?=\s+(?:-|{_DASH}))"
 
 def cleaned(text: str) -> str:
     """As its author meant it. Line numbers stay."""
-    return "".join(map(_cleaned_line, lines_of(text.removeprefix("\ufeff").replace("\r\n", "\n"))))
+    return "".join(map(_cleaned_line, _plain_lines(text)))
+
+
+def _plain_lines(text: str) -> list[str]:
+    return lines_of(text.removeprefix("\ufeff").replace(_line_end(text), "\n"))
+
+
+def _line_end(text: str) -> str:
+    """Among lines that end in LF, a lone CR is the script's own business."""
+    return "\r\n" if "\n" in text else "\r"
 
 
 def _cleaned_line(line: str) -> str:
@@ -51,13 +60,11 @@ def damage(text: str, is_script: bool) -> Iterator[Fault]:
     if text.startswith("\ufeff") and is_script:
         message = "the file starts with a byte-order mark, so sbatch sees no `#!` line"
         yield Fault(error("pasted-text", message, "save it as UTF-8 without one", 1), REFUSED)
-    if "\r\n" in text and is_script:
-        first = text[: text.index("\r\n")].count("\n") + 1
-        yield Fault(
-            error("pasted-text", "the lines end in CRLF, which sbatch refuses", "save it with LF line ends", first),
-            REFUSED,
-        )
-    lines = lines_of(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    if (end := _line_end(text)) in text and is_script:
+        first = text[: text.index(end)].count("\n") + 1
+        message = f"the lines end in {'CR' if len(end) == 1 else 'CRLF'}, which sbatch cannot read"
+        yield Fault(error("pasted-text", message, "save it with LF line ends", first), REFUSED)
+    lines = _plain_lines(text)
     for number, line in enumerate(lines, 1):
         if _cleaned_line(line) != line and line.startswith(("#SBATCH", "srun", "salloc", "sbatch")):
             message = "this line has a typographic dash, quote or space, as text from a web page does"
