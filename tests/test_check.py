@@ -115,7 +115,7 @@ def test_options_are_read_as_sbatch_reads_them(checked, monkeypatch):
         GOOD.replace("--mem", "–mem"),
         GOOD.replace("-p gpu", "-p\u00a0gpu"),
     ],
-    ids=["crlf", "bom", "dash", "no-break-space"],
+    ids=["cr", "crlf", "bom", "dash", "no-break-space"],
 )
 def test_pasted_text_is_understood_reported_and_mended(checked, damaged):
     run = checked(damaged, "--demo", "--json")
