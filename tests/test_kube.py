@@ -121,3 +121,10 @@ def test_a_server_that_does_not_answer(fake_program, body, cause):
     fake_program("kubectl", body)
     run = gpupick("pod", "--timeout=2" if "sleep" in body else "--timeout=60")
     assert (run.status, len(run.err.splitlines()), cause in run.err) == (3, 2, True)
+
+
+def test_offline_nothing_counts_gpus_that_were_never_seen():
+    assert gpupick("pod", "--offline", "fp64", "--json").json["reach"] is None
+    for verb in ("list", "snapshot"):
+        run = gpupick(verb, "--offline")
+        assert (run.status, run.out, "needs a cluster" in run.err) == (2, "", True)

@@ -34,7 +34,8 @@ def write_request(arguments: Namespace) -> int:
         answer = replace(answer, findings=(verdict, *answer.findings))
     if arguments.json:
         findings = [finding_json(finding) for finding in answer.findings]
-        print_json(text=text, findings=findings, need=need_json(answer.need), reach=answer.plan.reach)
+        reach = None if arguments.offline else answer.plan.reach
+        print_json(text=text, findings=findings, need=need_json(answer.need), reach=reach)
     else:
         _print_request(answer, arguments.verb)
     return 0 if text and all(finding.level != "error" for finding in answer.findings) else 1

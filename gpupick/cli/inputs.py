@@ -8,6 +8,7 @@ from typing import Any
 
 from gpupick import api
 from gpupick.catalog import Catalog
+from gpupick.cli.arguments import SCREEN
 from gpupick.model import Job, UsageError
 from gpupick.model.hostlist import expand
 from gpupick.model.launchers import TASK_PER_GPU
@@ -26,6 +27,8 @@ def source_of(arguments: Namespace) -> Source:
     stated = {own, arguments.scheduler, "kubernetes" if kube_only else None} - {None}
     if len(stated) > 1:
         raise UsageError("this mixes Slurm's commands or options with those for Kubernetes", "keep to one scheduler")
+    if arguments.offline and arguments.verb not in (*KUBE_FORMS, SCREEN):
+        raise UsageError(f"`{arguments.verb}` needs a cluster", "leave out `--offline`; `gpupick catalog` lists cards")
     return Source(
         file=arguments.saved[0] if arguments.saved else None,
         more_files=tuple(arguments.saved[1:]),

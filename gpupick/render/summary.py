@@ -20,6 +20,7 @@ class Row:
     reached: bool
     reason: str
     closed: bool = False
+    counted: bool = True  # offline, the pools stand for kinds of card and their sizes mean nothing
 
     @property
     def pool(self) -> Pool:
@@ -40,7 +41,7 @@ class Row:
 
     @property
     def free_of_total(self) -> str:
-        return f"{'?' if self.free is None else self.free}/{self.total}"
+        return f"{'?' if self.free is None else self.free}/{self.total}" if self.counted else "?"
 
     @property
     def queued(self) -> str:
@@ -91,10 +92,11 @@ def rows(plan: Plan) -> list[Row]:
     for pool, reason in reasons.items():
         kinds.setdefault((pool.label, pool.vram_gb, pool.cpu_arch, reason, pool in plan.reached), []).append(pool)
     made, closed = [], {fit.pool for fit in plan.fits if fit.closed}
+    counted = plan.inventory.cluster.origin != "offline"
     for pools in kinds.values():
         reason, reached = reasons[pools[0]], pools[0] in plan.reached
         said = reason or ("" if reached else _why_unreached(pools, plan))
-        made.append(Row(tuple(pools), not reason, reached, said, pools[0] in closed))
+        made.append(Row(tuple(pools), not reason, reached, said, pools[0] in closed, counted))
     return sorted(made, key=lambda row: (not row.reached, not row.fits))
 
 
@@ -113,6 +115,8 @@ def cluster_title(cluster: Cluster) -> str:
 
 
 def gpu_totals(inventory: Inventory) -> str:
+    if inventory.cluster.origin == "offline":
+        return "no cluster read"
     cards = [pool for pool in inventory.pools if pool.gres_name not in ("shard", "mps")]
     free = [pool.free for pool in cards if pool.free is not None]
     return plural(sum(pool.total for pool in cards), "GPU") + (f", {sum(free)} free" if len(free) == len(cards) else "")
