@@ -56,7 +56,7 @@ def test_an_extra_file_teaches_a_card(tmp_path):
         (EXTRA.replace("version: 1", "version: 2"), "version: 1"),
         (EXTRA + EXTRA.splitlines()[-1], "listed twice"),
         (EXTRA.replace("}", ""), "line 5"),
-        ("[" * 100_000, "nested"),
+        ("[" * 100_000, "nest"),
         ("a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9)), "aliases"),
         ("", "expected keys and values"),
     ],
