@@ -157,7 +157,7 @@ def _limits(
         amount = per_node.get(cap.resource, 0) * {"job": least, "node": 1, "gpu": 1 / (gpus or 1)}[cap.per]
         amount = max(
             amount,
-            sum(gres.count for gres in asked.gpus.get("gpus", ())) * (cap.resource == "gpu" and cap.per == "job"),
+            asked.total("gpus") * (cap.resource == "gpu" and cap.per == "job"),
         )
         if amount > cap.amount and (not cap.gres_type or any(gres.type == cap.gres_type for gres in asked.devices)):
             options = {"cpu": ("cpus-per-task",), "mem": MEMORY_OPTIONS, "node": ("nodes",)}.get(

@@ -55,6 +55,10 @@ class Asked:
     def line(self, *names: str) -> int | None:
         return next((self.options[name].line or None for name in names if name in self.options), None)
 
+    def total(self, option: str) -> int:
+        """How many devices this GPU option asks for, of whatever types."""
+        return sum(gres.count for gres in self.gpus.get(option, ()))
+
     @property
     def devices(self) -> tuple[Gres, ...]:
         """One entry for each kind of GPU, share or slice named."""
@@ -63,7 +67,7 @@ class Asked:
     @property
     def gpus_per_node(self) -> int | None:
         """Where the options settle it."""
-        total = {name: sum(gres.count for gres in own) for name, own in self.gpus.items()}
+        total = {name: self.total(name) for name in self.gpus}
         nodes = (
             self.nodes[0]
             if self.nodes and self.nodes[0] == self.nodes[1]
@@ -256,7 +260,7 @@ def _conflicts(asked: Asked) -> Iterator[Fault]:
 
 
 def _arithmetic(asked: Asked) -> Iterator[tuple[str, str, tuple[str, ...]]]:
-    total = {name: sum(gres.count for gres in own) for name, own in asked.gpus.items()}
+    total = {name: asked.total(name) for name in asked.gpus}
     tasks, per_node = asked.counts.get("ntasks"), asked.counts.get("ntasks-per-node")
     least, most = asked.nodes or (1, 10**9)
     if both := set(asked.nodelist) & set(asked.exclude):

@@ -206,7 +206,7 @@ def _ranks(asked: Asked, command: Command, nodes: int) -> Iterator[Fault]:
 
 def _spread(asked: Asked, commands: list[Command]) -> Iterator[Fault]:
     """Without a node count, GPUs and tasks may be scattered, and a program of one process uses only some."""
-    total, tasks = sum(gres.count for gres in asked.gpus.get("gpus", ())), asked.counts.get("ntasks", 0)
+    total, tasks = asked.total("gpus"), asked.counts.get("ntasks", 0)
     free = asked.nodes is None or asked.nodes[1] > asked.nodes[0]
     pinned = tasks == 1 or len(asked.gpus) > 1 or ("ntasks-per-node" in asked.counts and tasks)
     ranked = any(

@@ -23,7 +23,7 @@ from gpupick.check.placing import Room
 from gpupick.check.report import REFUSED, STARTS, WAITS, Fault, Report, hint, warning
 from gpupick.identify.thresholds import units_per_gb
 from gpupick.kube.objects import MALFORMED
-from gpupick.model import Finding, Inventory, Need, NeedError, Pool, Request, UsageError, records
+from gpupick.model import Finding, Inventory, Need, NeedError, Pool, Request, UsageError
 from gpupick.model.documents import load_yaml
 from gpupick.model.units import MB_PER_GB
 from gpupick.need import read_need
@@ -147,9 +147,9 @@ def need_of_asked(asked: Asked, commands: list[Command], catalog: Catalog, state
     if vram_gb := _vram_asked(asked):
         need = replace(need, min_vram_gb=need.min_vram_gb or vram_gb)
     for shown, _, _ in needs_in(commands):
-        need = replace(need, **records.dump(shown))
+        need = need.overlaid(shown)
     request, counts = asked.request(need, None), asked.counts
-    gpus = asked.gpus_per_node or sum(gres.count for gres in asked.gpus.get("gpus", ())) or 1
+    gpus = asked.gpus_per_node or asked.total("gpus") or 1
     mem_mb = (
         counts.get("mem") or counts.get("mem-per-gpu", 0) * gpus or counts.get("mem-per-cpu", 0) * (request.cpus or 1)
     )

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from gpupick.catalog import Catalog
 from gpupick.check import text as hygiene
 from gpupick.check.asking import GPU_OPTIONS
 from gpupick.check.checking import examine, kind_of, need_of
 from gpupick.check.report import Fault
-from gpupick.model import Inventory, Job, Need, records
+from gpupick.model import Inventory, Job, Need
 from gpupick.plan import plan
 from gpupick.render.slurm import options
-from gpupick.slurm.directives import edit_directives, read_directives
+from gpupick.slurm.directives import edit_directives, stated_options
 
 _MOST_ROUNDS = 20
 _PLACEMENT = ("partition", "account", "qos", "gres", "gpus-per-node", "constraint", "exclude")
@@ -37,13 +35,13 @@ def fix(text: str, inventory: Inventory, catalog: Catalog, need: Need | None = N
 def _mended(script: str, fault: Fault, inventory: Inventory, catalog: Catalog, need: Need | None) -> str:
     if not fault.replan:
         return edit_directives(script, fault.settings, fault.dropped)
-    own = {option.name: option.value or "" for option in read_directives(script)}
+    own = stated_options(script)
     meant = need_of(script, catalog)
     if fault.finding.code in ("unknown-gres", "unknown-feature") and not (
         need or meant.depends_on_the_model or meant.min_vram_gb
     ):
         return script  # there is no telling which card was meant
-    meant = replace(meant, **{key: getattr(need, key) for key in records.dump(need)}) if need else meant
+    meant = meant.overlaid(need or Need())
     named = tuple(name for name in own.get("partition", "").split(",") if name in inventory.partitions)
     jobs = (Job(partitions=partitions, account=own.get("account"), qos=own.get("qos")) for partitions in (named, ()))
     request = next(filter(None, (plan(inventory, meant, job).request for job in jobs)), None)

@@ -71,8 +71,8 @@ def _alternatives(rooms: list[Room], asked: Asked) -> Iterator[list[Room]]:
 
 def _enough(rooms: list[Room], asked: Asked) -> bool:
     tasks, per_node = asked.counts.get("ntasks"), asked.counts.get("ntasks-per-node")
-    gpus = sum(gres.count for gres in asked.gpus.get("gpus", ()))
-    each = sum(gres.count for gres in asked.gpus.get("gres") or asked.gpus.get("gpus-per-node", ()))
+    gpus = asked.total("gpus")
+    each = asked.total("gres") or asked.total("gpus-per-node")
     least, most = asked.nodes or (len(asked.nodelist) or 1, _ANY if tasks or gpus else len(asked.nodelist) or 1)
     if tasks:  # Slurm gives no more nodes than tasks
         least, most = min(least, tasks), min(most, tasks)
@@ -106,7 +106,7 @@ def _room(node: Node, partition: Partition, asked: Asked) -> Room | Obstacle:
     for gres in asked.other_gres:
         if have(gres.name, gres.type) < gres.count:
             return Obstacle(3, 0, f"no such node has `{format_gres(gres)}`", ("gres",))
-    per_task = sum(gres.count for gres in asked.gpus.get("gpus-per-task", ()))
+    per_task = asked.total("gpus-per-task")
     tasks = asked.counts.get("ntasks-per-node", 1)
     fixed = asked.gpus.get("gres") or asked.gpus.get("gpus-per-node", ())
     gpus = max(sum(gres.count for gres in fixed), per_task * tasks, bool(asked.devices))

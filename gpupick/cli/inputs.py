@@ -28,7 +28,7 @@ def source_of(arguments: Namespace) -> Source:
     if len(stated) > 1:
         raise UsageError("this mixes Slurm's commands or options with those for Kubernetes", "keep to one scheduler")
     if arguments.offline and arguments.verb not in (*KUBE_FORMS, SCREEN):
-        raise UsageError(f"`{arguments.verb}` needs a cluster", "leave out `--offline`; `gpupick catalog` lists cards")
+        raise UsageError(f"`{arguments.verb}` needs a cluster", "`--offline` is for `pod`, `job` and the screen")
     return Source(
         file=arguments.saved[0] if arguments.saved else None,
         more_files=tuple(arguments.saved[1:]),

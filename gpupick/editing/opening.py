@@ -8,8 +8,8 @@ from gpupick.catalog import Catalog
 from gpupick.check import kind_of, need_of
 from gpupick.editing.saving import MOST_MB
 from gpupick.files import read_text
-from gpupick.model import Job, Need, UsageError, records
-from gpupick.slurm.directives import read_directives
+from gpupick.model import Job, Need, UsageError
+from gpupick.slurm.directives import stated_options
 
 
 def open_script(path: str, catalog: Catalog, need: Need, job: Job) -> tuple[Need, Job]:
@@ -17,11 +17,11 @@ def open_script(path: str, catalog: Catalog, need: Need, job: Job) -> tuple[Need
     text = read_text(path, MOST_MB)
     if kind_of(text) != "script":
         raise UsageError(f"`{path}` is not a batch script", "`gpupick check` reads other files")
-    own = {option.name: option.value for option in read_directives(text)}
+    own = stated_options(text)
     job = replace(
         job,
         name=job.name or own.get("job-name"),
         account=job.account or own.get("account"),
         qos=job.qos or own.get("qos"),
     )
-    return replace(need_of(text, catalog), **{key: getattr(need, key) for key in records.dump(need)}), job
+    return need_of(text, catalog).overlaid(need), job

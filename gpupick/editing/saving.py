@@ -12,7 +12,7 @@ from gpupick.model import Need, Request, UsageError
 from gpupick.model.clock import parse_minutes
 from gpupick.model.frozen import frozen
 from gpupick.render import slurm
-from gpupick.slurm.directives import PREFIX, edit_directives, lines_of, read_directives
+from gpupick.slurm.directives import PREFIX, edit_directives, lines_of, stated_options
 
 MOST_MB = 1
 # Options that would fight the request, and so go even where it does not set them.
@@ -56,8 +56,11 @@ def prepare_save(path: str, answer: api.Answer, form: str) -> Save:
 def merge_into(script: str, request: Request) -> str:
     """The script with the request's #SBATCH lines and need comment in place of its own."""
     settings = slurm.options(request)
-    own = {option.name for option in read_directives(script)}
-    if own & {"ntasks", "ntasks-per-node", "ntasks-per-gpu"}:  # the task layout is the script's business
+    if stated_options(script).keys() & {
+        "ntasks",
+        "ntasks-per-node",
+        "ntasks-per-gpu",
+    }:  # the task layout is the script's business
         settings.pop("ntasks-per-node", None)
     dropped = (*_OWNED, *(["cpus-per-gpu"] if "cpus-per-task" in settings else []))
     lines = lines_of(edit_directives(script, settings, dropped))
@@ -69,7 +72,7 @@ def merge_into(script: str, request: Request) -> str:
 
 def _with_scripts_own(need: Need, script: str) -> Need:
     """What the script says of its time and CPUs beats an assumption."""
-    own = {option.name: option.value or "" for option in read_directives(script)}
+    own = stated_options(script)
     minutes, cpus = parse_minutes(own.get("time", "")), own.get("cpus-per-task", "")
     return replace(
         need,

@@ -103,3 +103,7 @@ def card_text(name: str) -> str:
     if key == "resource":
         return re.sub(r"\.(share|smlu|mim-).*", "", value.partition("/")[2])
     return value
+
+
+def as_label(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", name.lower())[:63].strip("-")

@@ -121,7 +121,7 @@ def current_context(connection: Connection) -> tuple[str, str]:
 def refusal(done: programs.Done, action: str) -> ClusterError:
     said = programs.complaint(done)
     if "Forbidden" in done.stderr:
-        fix = "add `--offline` for a manifest from the catalog, or ask an administrator for a snapshot and use `--from`"
+        fix = "`gpupick pod --offline` needs no listing; or ask an administrator for a snapshot and use `--from`"
         return ClusterError(f"you are forbidden to {action} on this cluster", fix)
     if re.search("Unauthorized|logged in|credentials|expired", done.stderr):
         return ClusterError(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import fields, replace
+
 from gpupick.model.cards import FP64_HEAVY_TFLOPS
 from gpupick.model.frozen import frozen
 from gpupick.model.launchers import recognise
@@ -63,6 +65,11 @@ class Need:
         names = (self.models, self.not_models, self.architectures, self.not_architectures, self.form_factor)
         abilities = (self.fp64_floor, self.min_compute_capability, self.bf16, self.fp8, self.cuda, self.no_gaming_cards)
         return any(names) or any(abilities)
+
+    def overlaid(self, other: Need) -> Need:
+        """With all that `other` states in place of its own."""
+        stated = (field.name for field in fields(other) if getattr(other, field.name) != field.default)
+        return replace(self, **{name: getattr(other, name) for name in stated})
 
     def vram_met_by(self, vram_gb: float) -> bool:
         floor = self.min_vram_gb or 0

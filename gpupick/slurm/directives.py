@@ -79,6 +79,11 @@ def read_directives(script: str) -> list[Option]:
     return [option for number, line in header if line.startswith(PREFIX) for option in line_options(line, number)]
 
 
+def stated_options(script: str) -> dict[str, str]:
+    """By long name, each with the last value given."""
+    return {option.name: option.value or "" for option in read_directives(script) if option.name}
+
+
 def line_options(line: str, number: int) -> list[Option]:
     words = []
     for match in _WORD.finditer(line.rstrip("\r\n"), line.index(PREFIX) + len(PREFIX)):

@@ -24,6 +24,7 @@ from gpupick.editing.completion import completions
 from gpupick.editing.draft import Draft
 from gpupick.model import Finding, GpupickError, Inventory, NeedError, NoClusterError
 from gpupick.model.units import duration, printable
+from gpupick.plan.validity import require_known_names
 from gpupick.render.summary import cluster_title, gpu_totals, rows
 from gpupick.sources import Source
 from gpupick.tui import pages, terminal
@@ -142,7 +143,7 @@ class PickScreen(Screen[None]):
         try:
             draft = change()
             if self.inventory:
-                api.require_known_names(self.inventory, draft.need, draft.job)
+                require_known_names(self.inventory, draft.need, draft.job)
         except GpupickError as error:
             self.tell(error)
             return
