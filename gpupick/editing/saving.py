@@ -56,12 +56,8 @@ def prepare_save(path: str, answer: api.Answer, form: str) -> Save:
 def merge_into(script: str, request: Request) -> str:
     """The script with the request's #SBATCH lines and need comment in place of its own."""
     settings = slurm.options(request)
-    if stated_options(script).keys() & {
-        "ntasks",
-        "ntasks-per-node",
-        "ntasks-per-gpu",
-    }:  # the task layout is the script's business
-        settings.pop("ntasks-per-node", None)
+    if stated_options(script).keys() & {"ntasks", "ntasks-per-node", "ntasks-per-gpu"}:
+        settings.pop("ntasks-per-node", None)  # the task layout is the script's business
     dropped = (*_OWNED, *(["cpus-per-gpu"] if "cpus-per-task" in settings else []))
     lines = lines_of(edit_directives(script, settings, dropped))
     comment = slurm.need_comment(request).replace("\n", "\r\n" if lines[0].endswith("\r\n") else "\n")
