@@ -84,9 +84,7 @@ def _in_partition(asked: Asked, partition: Partition, inventory: Inventory, rout
             "ask for less, or elsewhere",
             asked.line(*obstacle.options),
         )
-        # Slurm 22.05 holds a job that is over its one partition's limits before it looks at any node.
-        lenient = _is_old(inventory) and inventory.cluster.enforce_part_limits == "NO"
-        held = lenient and "," not in asked.text("partition") and _over_the_partition(asked, partition, nodes)
+        held = _held_before_refusal(asked, partition, nodes, inventory)
         faults.insert(0, Fault(finding, WAITS if held else REFUSED, replan=True))
     elif not faults:
         reserved = "reservation" in asked.options
@@ -102,6 +100,17 @@ def _in_partition(asked: Asked, partition: Partition, inventory: Inventory, rout
 
 def _least_nodes(asked: Asked) -> int:
     return min(asked.nodes[0] if asked.nodes else 1, asked.counts.get("ntasks", 10**9))
+
+
+def _held_before_refusal(asked: Asked, partition: Partition, nodes: list[Node], inventory: Inventory) -> bool:
+    """A job over its one partition's limits can be held before Slurm finds that no node would take it."""
+    if inventory.cluster.enforce_part_limits != "NO" or "," in asked.text("partition"):
+        return False
+    if _is_old(inventory):
+        return _over_the_partition(asked, partition, nodes)
+    # Later versions look at features, CPUs and memory first, then at MaxNodes, and only then at GRES.
+    one_host = replace(asked, gpus={}, other_gres=(), nodes=None, counts={**asked.counts, "ntasks": 1})
+    return _least_nodes(asked) > (partition.max_nodes or 10**9) and bool(rooms_in(partition, nodes, one_host)[0])
 
 
 def _over_the_partition(asked: Asked, partition: Partition, nodes: list[Node]) -> bool:
