@@ -55,3 +55,10 @@ def unique(cls: type[T]) -> type[T]:
     kind.__init__, kind.__setattr__, kind.__delattr__ = init, refuse, refuse
     kind.__repr__ = lambda self: f"{cls.__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
     return cls
+
+
+def with_changes(value: T, **changes: object) -> T:
+    """`dataclasses.replace` without its checks, for a value that is copied once per node and caches nothing."""
+    copy = object.__new__(type(value))
+    vars(copy).update(vars(value), **changes)
+    return copy

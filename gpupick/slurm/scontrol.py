@@ -8,11 +8,17 @@ from functools import lru_cache
 
 from gpupick.model import Cluster, Gres, Node, Partition, UsageError
 from gpupick.model.clock import parse_minutes
+from gpupick.model.frozen import with_changes
 from gpupick.slurm.gres import free_counts, parse_gres
 
 Record = dict[str, str]
 PARTIAL = "Partial"  # marks a partition of which only some limits are shown
-_RECORD_START = re.compile(r"^[ \t]*(?=NodeName=|PartitionName=)", re.MULTILINE)
+_RECORD_START = re.compile(r"\n[ \t]*(?=NodeName=|PartitionName=)")
+# All that is read of a node. Most of the rest (load, times, addresses) differs even between alike nodes.
+_NODE_WORDS = re.compile(
+    r"\s(?:State|Arch|Gres|GresUsed|Features|AvailableFeatures|ActiveFeatures|Partitions"
+    r"|CPUTot|CPUEfctv|ThreadsPerCore|RealMemory|MemSpecLimit|CfgTRES|AllocTRES)=\S*"
+)
 _SETTING = re.compile(r"^[ \t]*(\w+)[ \t]+= (\S+)", re.MULTILINE)
 _OUT_OF_SERVICE = re.compile(r"(?<![A-Z_])(DOWN|DRAIN|FAIL|FUTURE|INVAL)")
 _NOTHING_FREE = re.compile(r"ALLOCATED|MAINT|RESERVED|NOT_RESPONDING|\*")
@@ -31,10 +37,11 @@ def cluster_from(
     `groups` are the user's, where they are known; `reserved` is whether the job has a reservation.
     """
     nodes: dict[str, Node] = {}
+    known: dict[tuple[str, ...], Node] = {}
     described: dict[str, Record] = {}
     for record in records:
         if "NodeName" in record:
-            nodes[record["NodeName"]] = _node(record)
+            nodes[record["NodeName"]] = _node(record, known)
         else:
             described[record["PartitionName"]] = record
     named = dict.fromkeys(name for node in nodes.values() for name in node.partitions)
@@ -58,11 +65,12 @@ def parse_config(text: str) -> Record:
 
 
 def records_in(text: str) -> Iterator[Record]:
-    for chunk in _RECORD_START.split(text)[1:]:
-        record = parse_record(chunk)
-        if chunk.startswith("PartitionName="):
-            record.pop("NodeName", None)
-        yield record
+    for chunk in _RECORD_START.split(f"\n{text}")[1:]:
+        if chunk.startswith("NodeName="):
+            name = chunk.split(None, 1)[0].removeprefix("NodeName=")
+            yield {"NodeName": name, **_shared_record("".join(_NODE_WORDS.findall(chunk)))}
+        else:
+            yield {key: value for key, value in parse_record(chunk).items() if key != "NodeName"}
 
 
 def parse_record(text: str) -> Record:
@@ -71,13 +79,24 @@ def parse_record(text: str) -> Record:
     return {key: value for key, equals, value in pairs if equals}
 
 
-def _node(record: Record) -> Node:
+_shared_record = lru_cache(maxsize=4096)(parse_record)
+
+
+def _node(record: Record, known: dict[tuple[str, ...], Node]) -> Node:
+    """A large cluster repeats a few descriptions, so each is worked out once and kept in `known`."""
     name = record["NodeName"]
     if "State" not in record or "Gres" not in record or "[" in name:
         raise UsageError(
             f"the entry for node `{name}` is cut short or is not from `scontrol`",
             "save the whole output of `scontrol -d show node`",
         )
+    description = (*record, *{**record, "NodeName": ""}.values())
+    if alike := known.get(description):
+        return with_changes(alike, name=name)
+    return known.setdefault(description, _described(name, record))
+
+
+def _described(name: str, record: Record) -> Node:
     gres = parse_gres(record["Gres"])
     features = names_in(record.get("AvailableFeatures", record.get("Features", "")))
     active = names_in(record["ActiveFeatures"]) if "ActiveFeatures" in record else features
