@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -28,6 +26,7 @@ from gpupick.plan.validity import require_known_names
 from gpupick.render.summary import cluster_title, gpu_totals, rows
 from gpupick.sources import Source
 from gpupick.tui import pages, terminal
+from gpupick.tui.background import in_background
 from gpupick.tui.dialogs import TextDialog
 from gpupick.tui.gpu_table import GpuTable
 from gpupick.tui.need_box import NeedBox
@@ -35,8 +34,6 @@ from gpupick.tui.pickers import ChoiceDialog, Picker, Pickers
 from gpupick.tui.preview import Findings, Preview
 from gpupick.tui.save_flow import start_saving
 from gpupick.tui.text import highlighted, problem, prose
-
-T = TypeVar("T")
 
 
 class PickScreen(Screen[None]):
@@ -96,22 +93,9 @@ class PickScreen(Screen[None]):
     def action_reload(self) -> None:
         if not self._reading:
             self._reading = True
-            self._in_background(partial(api.survey, self.source, self.draft.catalog), self._was_read)
-            self._update()
-
-    def _in_background(self, work: Callable[[], T], then: Callable[[T | GpupickError], None]) -> None:
-        """On a daemon thread, so that quitting never waits for a slow scheduler."""
-        app = self.app
-
-        def run() -> None:
-            try:
-                result: T | GpupickError = work()
-            except GpupickError as error:
-                result = error
-            with contextlib.suppress(RuntimeError):  # the app has quit
-                app.call_from_thread(then, result)
-
-        threading.Thread(target=run, daemon=True).start()
+            in_background(self, partial(api.survey, self.source, self.draft.catalog), self._was_read)
+            if self._reading:
+                self._update()
 
     def _was_read(self, result: Inventory | GpupickError) -> None:
         self._reading = False
@@ -312,7 +296,7 @@ class PickScreen(Screen[None]):
 
     def action_ask(self) -> None:
         if answer := self._ready():
-            self._in_background(partial(api.ask_scheduler, answer, self.source), self._was_answered)
+            in_background(self, partial(api.ask_scheduler, answer, self.source), self._was_answered)
 
     def _was_answered(self, result: Finding | GpupickError) -> None:
         if isinstance(result, GpupickError):
