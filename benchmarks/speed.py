@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.labs import slurm_lab
 
 BIN = Path(sys.executable).parent
-RUNS = 7
+RUNS = 11
 COMMANDS = {
     "gpupick": "gpupick sbatch fp64 20gb+",
     "nodetop": "nodetop --backend slurm where -g 1 --gpu-mem 20G",
@@ -88,11 +88,9 @@ async def keystroke():
 
 
 def measure(nodes):
-    runs = [
-        {name: timed(command) for name, command in COMMANDS.items()} for _ in range(RUNS + 1 if nodes < 1000 else 4)
-    ]
+    runs = [{name: timed(command) for name, command in COMMANDS.items()} for _ in range(RUNS + 1)]
     seconds = {name: statistics.median(run[name][0] for run in runs[1:]) for name in COMMANDS}
-    paints = [(until_painted([BIN / "gpupick"]), until_painted([sys.executable, "-c", EMPTY_APP])) for _ in range(3)]
+    paints = [(until_painted([BIN / "gpupick"]), until_painted([sys.executable, "-c", EMPTY_APP])) for _ in range(RUNS)]
     own, empty = (statistics.median(column) for column in zip(*paints))
     cells = [*(f"{value:.2f} s" for value in seconds.values()), f"{runs[-1]['gpupick'][1]:.0f} MB"]
     cells += [f"{own:.2f} s", f"{empty:.2f} s", f"{1000 * asyncio.run(keystroke()):.0f} ms"]
