@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.builders import node, partition
 from tests.conftest import CASES, SITES, gpupick
 
 DIAGNOSES = [json.loads(line) for line in (CASES / "diagnoses.jsonl").read_text("utf-8").splitlines()]
@@ -149,3 +150,21 @@ def test_what_is_no_script_is_refused(checked, text, cause):
 
 def test_an_srun_line_may_be_given_as_it_is():
     assert "unknown-gres" in gpupick("check", "--demo", "--json", "srun -p gpu --gres=gpu:h100:1 --pty bash -i").codes
+
+
+@pytest.mark.parametrize(
+    ("header", "outcomes"),
+    [
+        ("--gres=gpu:9 --time=3-0", "waits waits refused refused refused"),
+        ("--gres=gpu:1 -c 200", "waits waits refused waits waits"),
+        ("--gres=gpu:9 -N 3", "waits waits refused refused waits"),
+        ("--gpus=5 -N 1", "refused refused refused refused waits"),
+        ("--gres=gpu:1 -n 1 --ntasks-per-node=2", "starts starts starts starts refused"),
+    ],
+)
+def test_releases_differ_in_what_they_hold_or_refuse(checked, tmp_path, header, outcomes):
+    def outcome(version):
+        (tmp_path / "saved").write_text(f"SLURM_VERSION = {version}\n" + node("gpu[1-2]", "gpu:a100:4") + partition())
+        return checked(f"#!/bin/bash\n#SBATCH -p gpu {header}\n", "--from", "saved", "--json").json["outcome"]
+
+    assert [*map(outcome, ("22.05.8", "24.05.8", "24.11.5", "24.11.6", "26.05.5"))] == outcomes.split()

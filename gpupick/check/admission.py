@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from gpupick.check.asking import GPU_OPTIONS, MEMORY_OPTIONS, Asked
 from gpupick.check.placing import Room, rooms_in
+from gpupick.check.releases import is_held, task_count_fault
 from gpupick.check.report import REFUSED, WAITS, Fault, error, warning
 from gpupick.match.access import NO_PARTITION
-from gpupick.model import Inventory, Need, Node, Partition, Route
+from gpupick.model import Inventory, Need, Partition, Route
 from gpupick.model.units import duration, listing, plural
 
 
@@ -25,12 +26,8 @@ def admit(asked: Asked, inventory: Inventory) -> Admission:
     route = _route(asked, inventory)
     if isinstance(route, Fault):
         return Admission(faults=[route])
-    counted = asked.nodes or "ntasks" in asked.counts or "gpus" in asked.gpus
-    if "gpus-per-task" in asked.gpus and not counted and not _is_old(inventory):
-        finding = error(
-            "conflicting-options", "`--gpus-per-task` needs a task count", "add `--ntasks`", asked.line("gpus-per-task")
-        )
-        return Admission(faults=[Fault(finding, REFUSED)])
+    if fault := task_count_fault(asked, cluster):
+        return Admission(faults=[fault])
     names = asked.text("partition").split(",")
     partitions = [p for p in route.partitions if p.name in names or (names == [""] and p.is_default)]
     if not partitions and any(partition.described for partition in route.partitions):
@@ -49,10 +46,6 @@ def admit(asked: Asked, inventory: Inventory) -> Admission:
     waiting = [own for own in each if own.faults and all(fault.outcome == WAITS for fault in own.faults)]
     told = waiting if waiting and cluster.enforce_part_limits != "ALL" else [own for own in each if own.faults]
     return Admission(told[0].rooms, partitions, told[0].faults)
-
-
-def _is_old(inventory: Inventory) -> bool:
-    return (inventory.cluster.version or "99") < "23"
 
 
 def _route(asked: Asked, inventory: Inventory) -> Route | Fault:
@@ -84,7 +77,7 @@ def _in_partition(asked: Asked, partition: Partition, inventory: Inventory, rout
             "ask for less, or elsewhere",
             asked.line(*obstacle.options),
         )
-        held = _held_before_refusal(asked, partition, nodes, inventory)
+        held = is_held(asked, partition, nodes, inventory.cluster)
         faults.insert(0, Fault(finding, WAITS if held else REFUSED, replan=True))
     elif not faults:
         reserved = "reservation" in asked.options
@@ -96,29 +89,6 @@ def _in_partition(asked: Asked, partition: Partition, inventory: Inventory, rout
                 Fault(warning("nodes-down", message, "wait, or ask for other GPUs", asked.line(*GPU_OPTIONS)), WAITS)
             )
     return Admission(rooms, [partition], faults)
-
-
-def _least_nodes(asked: Asked) -> int:
-    return min(asked.nodes[0] if asked.nodes else 1, asked.counts.get("ntasks", 10**9))
-
-
-def _held_before_refusal(asked: Asked, partition: Partition, nodes: list[Node], inventory: Inventory) -> bool:
-    """A job over its one partition's limits can be held before Slurm finds that no node would take it."""
-    if inventory.cluster.enforce_part_limits != "NO" or "," in asked.text("partition"):
-        return False
-    if _is_old(inventory):
-        return _over_the_partition(asked, partition, nodes)
-    # Later versions look at features, CPUs and memory first, then at MaxNodes, and only then at GRES.
-    one_host = replace(asked, gpus={}, other_gres=(), nodes=None, counts={**asked.counts, "ntasks": 1})
-    return _least_nodes(asked) > (partition.max_nodes or 10**9) and bool(rooms_in(partition, nodes, one_host)[0])
-
-
-def _over_the_partition(asked: Asked, partition: Partition, nodes: list[Node]) -> bool:
-    least, counts = _least_nodes(asked), asked.counts
-    tasks = counts.get("ntasks") or least * counts.get("ntasks-per-node", 1)
-    too_long = not partition.max_minutes_by and (asked.minutes or 0) > (partition.max_minutes or 10**9)
-    too_wide = least > min(len(nodes), partition.max_nodes or len(nodes))
-    return too_long or too_wide or tasks * counts.get("cpus-per-task", 1) > sum(node.cpus or 10**9 for node in nodes)
 
 
 def _limits(
@@ -156,7 +126,7 @@ def _limits(
             by_qos if partition.max_minutes_by else by_partition,
             "time",
         )
-    least = _least_nodes(asked)
+    least = asked.least_nodes
     if partition.max_nodes is not None and least > partition.max_nodes:
         yield over(f"{partition.name} allows {plural(partition.max_nodes, 'node')}", by_partition, "nodes")
     gpus, request = asked.gpus_per_node or bool(asked.devices), asked.request(Need(), None)

@@ -55,6 +55,11 @@ class Asked:
     def line(self, *names: str) -> int | None:
         return next((self.options[name].line or None for name in names if name in self.options), None)
 
+    @property
+    def least_nodes(self) -> int:
+        """Slurm gives no more nodes than tasks."""
+        return min(self.nodes[0] if self.nodes else 1, self.counts.get("ntasks", 10**9))
+
     def total(self, option: str) -> int:
         """How many devices this GPU option asks for, of whatever types."""
         return sum(gres.count for gres in self.gpus.get(option, ()))
