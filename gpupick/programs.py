@@ -80,6 +80,14 @@ def run(argv: Sequence[str], timeout_s: float, stdin: str = "", env: Mapping[str
         return calls.start(argv, stdin)()
 
 
+def run_together(
+    commands: Sequence[Sequence[str]], timeout_s: float, env: Mapping[str, str] | None = None
+) -> list[Done]:
+    with Calls(timeout_s, env) as calls:
+        started = [calls.start(argv) for argv in commands]
+        return [call() for call in started]
+
+
 def output_if_any(call: Call) -> str | None:
     """For facts that gpupick can do without."""
     with contextlib.suppress(ClusterError):

@@ -74,7 +74,6 @@ class Partition:
     described: bool = True
     closed: str = ""  # why it takes no job of this user
     restricted_to: str = ""  # "accounts", "groups" or "QOS": it may take none
-    is_default: bool = False
     hidden: bool = False
     preemptible: bool = False
     max_minutes: int | None = None
@@ -92,6 +91,7 @@ class Partition:
     limits: tuple[Limit, ...] = ()
     max_minutes_by: str = ""  # the limit's name, unless it is the partition's own
     min_gpus: int = 0
+    is_default: bool = False
 
 
 @frozen

@@ -26,9 +26,6 @@ class Need:
     min_compute_capability: float | None = None
     vendor: str | None = None
     not_vendors: tuple[str, ...] = ()
-    no_gaming_cards: bool = False
-    cuda: str | None = None  # the version that the program is built with
-    cuda_or_newer: bool = False
     form_factor: str | None = None
     nvlink: bool = False
     bf16: bool = False
@@ -42,6 +39,9 @@ class Need:
     host_mem_gb: float | None = None
     cpus: int | None = None
     hours: float | None = None
+    no_gaming_cards: bool = False
+    cuda: str | None = None  # the version that the program is built with
+    cuda_or_newer: bool = False
 
     @property
     def gpu_count(self) -> int:
