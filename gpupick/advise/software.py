@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from gpupick.model import Finding, Request
 from gpupick.model.units import listing, plural
+from gpupick.need.hardware import version_of
 from gpupick.plan import Plan
 
 _GREEN = "a program that you can change may confine itself to some SMs with CUDA green contexts"
@@ -22,7 +23,7 @@ def cuda_versions(made: Plan, request: Request) -> Iterator[Finding]:
     cards = [card for pool in made.reached for card in pool.cards if card.min_cuda]
     if made.need.cuda or not cards:
         return
-    newest = max(cards, key=lambda card: tuple(map(int, (card.min_cuda or "0").split("."))))
+    newest = max(cards, key=lambda card: version_of(card.min_cuda or "0"))
     parts = [f"the {newest.model} needs a build with CUDA {newest.min_cuda} or later"] * bool(newest.bf16)
     if dropped := [card for card in cards if card.max_cuda]:
         last = min(card.max_cuda or "" for card in dropped)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from gpupick.check.asking import GPU_OPTIONS, MEMORY_OPTIONS, Asked
+from gpupick.check.asking import Asked
 from gpupick.check.placing import Room, rooms_in
 from gpupick.check.releases import is_held, task_count_fault
 from gpupick.check.report import REFUSED, WAITS, Fault, error, warning
 from gpupick.match.access import NO_PARTITION
 from gpupick.model import Inventory, Need, Partition, Route
 from gpupick.model.units import duration, listing, plural
+from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS
 
 
 @dataclass

@@ -12,11 +12,9 @@ from gpupick.model import Gres, Job, Need, Request, UsageError
 from gpupick.model.clock import parse_minutes
 from gpupick.model.hostlist import expand
 from gpupick.model.spelling import closest
-from gpupick.slurm.directives import SBATCH, Option
+from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS, SBATCH, Option
 from gpupick.slurm.gres import SHARING, parse_count
 
-GPU_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket")
-MEMORY_OPTIONS = ("mem", "mem-per-cpu", "mem-per-gpu")
 _COUNTS = ("ntasks", "ntasks-per-node", "ntasks-per-gpu", "cpus-per-task", "cpus-per-gpu")
 _EXCLUSIVE = (MEMORY_OPTIONS, ("cpus-per-task", "cpus-per-gpu"), ("gpus-per-task", "ntasks-per-gpu"))
 _VARIABLES = {"MEM_PER_NODE": "mem", "TIMELIMIT": "time"}

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gpupick.check.asking import GPU_OPTIONS, Asked
+from gpupick.check.asking import Asked
 from gpupick.check.report import Fault, hint, warning
 from gpupick.model import Need
 from gpupick.model.units import plural
-from gpupick.slurm.directives import lines_of
+from gpupick.slurm.directives import GPU_OPTIONS, lines_of
 
 _OFF = r"(?![= ]+['\"]?(?i:false|0|no|off)\b)(?![\w.-])"
 _TYPE = r"(?:dtype|precision|amp|[-_]type|quantization|format)[\w.-]*[= ]+['\"]?(?:torch\.)?"

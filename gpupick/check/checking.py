@@ -14,7 +14,7 @@ from gpupick.advise import most_serious_first
 from gpupick.catalog import Catalog
 from gpupick.check import text as hygiene
 from gpupick.check.admission import admit
-from gpupick.check.asking import GPU_OPTIONS, MEMORY_OPTIONS, Asked, read_asked
+from gpupick.check.asking import Asked, read_asked
 from gpupick.check.body import Command, commands_in, gpu_use_in, layout_faults, needs_in
 from gpupick.check.cards import card_faults, memory_fault
 from gpupick.check.manifest import PodCheck
@@ -22,14 +22,23 @@ from gpupick.check.names import need_in_names, unknown_names
 from gpupick.check.placing import Room
 from gpupick.check.report import REFUSED, STARTS, WAITS, Fault, Report, hint, warning
 from gpupick.identify.thresholds import units_per_gb
-from gpupick.kube.objects import MALFORMED
+from gpupick.kube.objects import MALFORMED, cause_of
 from gpupick.model import Finding, Inventory, Need, NeedError, Pool, Request, UsageError
 from gpupick.model.documents import load_yaml
 from gpupick.model.units import MB_PER_GB
 from gpupick.need import read_need
 from gpupick.render.slurm import NEED_COMMENT
 from gpupick.slurm.constraint import features_in
-from gpupick.slurm.directives import PREFIX, SRUN, Option, Word, read_directives, read_options
+from gpupick.slurm.directives import (
+    GPU_OPTIONS,
+    MEMORY_OPTIONS,
+    PREFIX,
+    SRUN,
+    Option,
+    Word,
+    read_directives,
+    read_options,
+)
 
 _COMMAND_LINE = re.compile(r"(?:.*[$>] )?(srun|salloc|sbatch)\s")
 
@@ -123,7 +132,7 @@ def examine_objects(
     except StopIteration:
         raise UsageError("the manifest holds no Pod or Job", "give one that does") from None
     except MALFORMED as problem:
-        cause = f"`{problem.args[0]}` is missing" if isinstance(problem, KeyError) else str(problem)
+        cause = cause_of(problem)
         fix = "sizes read like `20Gi`; `kubectl create --dry-run=server -f FILE` says more"
         return Checked([Fault(Finding("invalid-value", "error", f"the manifest is malformed: {cause}", fix), REFUSED)])
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpupick.catalog import Catalog
-from gpupick.check.asking import GPU_OPTIONS, Asked
+from gpupick.check.asking import Asked
 from gpupick.check.report import REFUSED, Fault, error
 from gpupick.identify.candidates import labels, named_models
 from gpupick.identify.clues import read_clue
@@ -13,6 +13,7 @@ from gpupick.model import Inventory, Need
 from gpupick.model.spelling import closest
 from gpupick.model.units import listing
 from gpupick.slurm.constraint import features_in
+from gpupick.slurm.directives import GPU_OPTIONS
 
 
 def unknown_names(asked: Asked, inventory: Inventory, catalog: Catalog) -> Iterator[Fault]:

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from gpupick.check.asking import GPU_OPTIONS, MEMORY_OPTIONS, Asked
+from gpupick.check.asking import Asked
 from gpupick.model import Node, Partition
 from gpupick.model.units import gigabytes, plural
 from gpupick.slurm.constraint import satisfies
+from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS
 from gpupick.slurm.gres import format_gres
 
 _ANY = 10**9

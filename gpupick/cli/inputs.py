@@ -11,7 +11,6 @@ from gpupick.catalog import Catalog
 from gpupick.cli.arguments import SCREEN
 from gpupick.model import Job, UsageError
 from gpupick.model.hostlist import expand
-from gpupick.model.launchers import TASK_PER_GPU
 from gpupick.need import Reading, describe, read_need, require_possible
 from gpupick.render import FORMS, KUBE_FORMS
 from gpupick.sources import Source
@@ -72,7 +71,7 @@ def reading_of(arguments: Namespace, catalog: Catalog) -> Reading:
     """The need's words together with the options that say the same kind of thing."""
     reading = read_need(" ".join(arguments.words), catalog)
     need = reading.need
-    tasks = need.gpu_count if job_of(arguments).how_launched in TASK_PER_GPU else 1
+    tasks = job_of(arguments).tasks_per_node(need)
     measured = _measured_memory_gb(arguments.like, source_of(arguments)) if arguments.like else None
     notes = (
         [f"job {arguments.like} used less than {measured} GB of host memory, so that is asked for"] if measured else []

@@ -12,14 +12,11 @@ from gpupick.model import Need, Request, UsageError
 from gpupick.model.clock import parse_minutes
 from gpupick.model.frozen import frozen
 from gpupick.render import slurm
-from gpupick.slurm.directives import PREFIX, edit_directives, lines_of, stated_options
+from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS, PREFIX, edit_directives, lines_of, stated_options
 
 MOST_MB = 1
 # Options that would fight the request, and so go even where it does not set them.
-_OWNED = (
-    *("partition", "gres", "constraint", "nodelist", "exclude", "mem", "mem-per-cpu", "mem-per-gpu"),
-    *("gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket"),
-)
+_OWNED = ("partition", "constraint", "nodelist", "exclude", *GPU_OPTIONS, *MEMORY_OPTIONS)
 
 
 @frozen

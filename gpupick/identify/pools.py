@@ -15,6 +15,7 @@ from gpupick.identify.clues import Clue, read_clue
 from gpupick.identify.device import Identification, Surroundings
 from gpupick.identify.verdict import Device
 from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool, Site, UsageError, Waiting
+from gpupick.model.pool import total_free
 from gpupick.model.spelling import did_you_mean
 from gpupick.slurm.constraint import satisfies
 from gpupick.slurm.gres import SHARING
@@ -73,12 +74,11 @@ def _likeness(node: Node) -> tuple[object, ...]:
 
 
 def _merged(pools: list[Pool]) -> Pool:
-    free = [pool.free for pool in pools if pool.free is not None]
     return replace(
         pools[0],
         groups=tuple(group for pool in pools for group in pool.groups),
         evidence=tuple(dict.fromkeys(line for pool in pools for line in pool.evidence)),
-        free=sum(free) if len(free) == len(pools) else None,
+        free=total_free(pools),
     )
 
 

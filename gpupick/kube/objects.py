@@ -27,9 +27,13 @@ def parse_objects(objects: Iterable[Json], namespace: str = "", shown: Collectio
             by_kind[item["kind"]].append(item)
         return _cluster(by_kind, namespace, {*shown, *by_kind})
     except MALFORMED as error:
-        cause = f"`{error.args[0]}` is missing" if isinstance(error, KeyError) else str(error)
         fix = "save the whole output of `kubectl get nodes -o json`"
-        raise UsageError(f"a Kubernetes object is malformed: {cause}", fix) from error
+        raise UsageError(f"a Kubernetes object is malformed: {cause_of(error)}", fix) from error
+
+
+def cause_of(error: Exception) -> str:
+    """Of one of MALFORMED, in words."""
+    return f"`{error.args[0]}` is missing" if isinstance(error, KeyError) else str(error)
 
 
 def _cluster(by_kind: Mapping[str, list[Json]], namespace: str, shown: set[str]) -> Cluster:

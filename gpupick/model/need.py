@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 
 from gpupick.model.cards import FP64_HEAVY_TFLOPS
 from gpupick.model.frozen import frozen
-from gpupick.model.launchers import recognise
+from gpupick.model.launchers import TASK_PER_GPU, recognise
 
 
 @frozen
@@ -97,3 +97,6 @@ class Job:
     @property
     def how_launched(self) -> str | None:
         return self.launcher or recognise(self.command)
+
+    def tasks_per_node(self, need: Need) -> int:
+        return need.gpu_count if self.how_launched in TASK_PER_GPU else 1

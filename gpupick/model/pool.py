@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -110,6 +110,12 @@ class Pool:
     @property
     def title(self) -> str:
         return f"{self.label} {number(self.vram_gb)} GB" if self.vram_gb and self.kind == "whole" else self.label
+
+
+def total_free(pools: Sequence[Pool]) -> int | None:
+    """Unknown if any pool's is."""
+    counts = [pool.free for pool in pools if pool.free is not None]
+    return sum(counts) if len(counts) == len(pools) else None
 
 
 @unique

@@ -31,7 +31,7 @@ def _shortfalls(card: GpuModel, need: Need) -> Iterator[str]:
     if need.min_compute_capability and (card.compute_capability or 0) < need.min_compute_capability:
         yield f"capability only {card.compute_capability}" if card.compute_capability else "not a CUDA card"
     if need.cuda:
-        yield from _cuda_shortfalls(card, _version(need.cuda), need.cuda_or_newer)
+        yield from _cuda_shortfalls(card, version_of(need.cuda), need.cuda_or_newer)
     if need.bf16 and not card.bf16:
         yield "no bf16"
     if need.fp8 and not card.fp8:
@@ -43,13 +43,13 @@ def _shortfalls(card: GpuModel, need: Need) -> Iterator[str]:
 def _cuda_shortfalls(card: GpuModel, version: tuple[int, ...], or_newer: bool) -> Iterator[str]:
     if not card.min_cuda:
         yield "not a CUDA card"
-    elif card.max_cuda and version[0] > _version(card.max_cuda)[0]:
+    elif card.max_cuda and version[0] > version_of(card.max_cuda)[0]:
         yield f"dropped after CUDA {card.max_cuda}"
-    elif version < _version(card.min_cuda) and not or_newer:
+    elif version < version_of(card.min_cuda) and not or_newer:
         yield f"needs CUDA {card.min_cuda}"
 
 
-def _version(text: str) -> tuple[int, ...]:
+def version_of(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split(".")))
 
 

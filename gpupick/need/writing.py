@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gpupick.model import Need
 from gpupick.model.clock import to_minutes
-from gpupick.model.units import duration, number
+from gpupick.model.units import duration, number, plural
 
 _CPU_WORDS = {"aarch64": "arm", "ppc64le": "ppc64le", "x86_64": "x86"}
 
@@ -43,13 +43,13 @@ def _hardware(need: Need) -> Iterator[str]:
 
 def _shape(need: Need) -> Iterator[str]:
     if need.nodes:
-        yield f"{need.nodes} node{'s' * (need.nodes > 1)}"
+        yield plural(need.nodes, "node")
     if need.gpus:
-        yield f"{need.gpus} gpu{'s' * (need.gpus > 1)}{' per node' * (need.node_count > 1)}"
+        yield plural(need.gpus, "gpu") + " per node" * (need.node_count > 1)
     if need.node_names:
         yield from (f"node={name}" for name in need.node_names)
     if need.cpus:
-        yield f"{need.cpus} cpu{'s' * (need.cpus > 1)}"
+        yield plural(need.cpus, "cpu")
     if need.host_mem_gb:
         yield f"{number(need.host_mem_gb)}gb ram"
     if need.hours:

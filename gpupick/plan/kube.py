@@ -27,6 +27,7 @@ from gpupick.model import (
 from gpupick.model.clock import to_minutes
 from gpupick.model.frozen import frozen
 from gpupick.plan.affinity import Term, affinity
+from gpupick.plan.masks import groups_of
 from gpupick.plan.offline import unchecked_affinity
 from gpupick.plan.outcome import Plan
 from gpupick.plan.pairing import Landing, pair
@@ -105,10 +106,7 @@ def _plan(empty: Plan, option: _Option) -> Plan:
     places = [(pool, group) for pool, group in option.places if option.names(group, need)]
     good = list(dict.fromkeys(group for _, group in places))
     tolerations = tuple(dict.fromkeys(taint for group in good for taint in group.node.taints))
-    neighbours: dict[NodeGroup, list[Pool]] = {}
-    for pool in inventory.pools:
-        for group in pool.groups:
-            neighbours.setdefault(group, []).append(pool)
+    neighbours = groups_of(inventory).pools_on
     namespace = inventory.cluster.partitions[0]
     landings = [Landing(group.node, namespace, pool, neighbours[group]) for pool, group in places]
     pairing = pair(need, need.gpu_count, landings, wants_cpus=True)

@@ -31,12 +31,12 @@ def size(mask: int) -> int:
 
 class Groups:
     def __init__(self, every_pool: tuple[Pool, ...]) -> None:
-        pools: dict[NodeGroup, list[Pool]] = defaultdict(list)
+        self.pools_on: dict[NodeGroup, list[Pool]] = defaultdict(list)
         for pool in every_pool:
             for group in pool.groups:
-                pools[group].append(pool)
-        self.group = {1 << index: group for index, group in enumerate(pools)}
-        self.pools = {bit: pools[group] for bit, group in self.group.items()}
+                self.pools_on[group].append(pool)
+        self.group = {1 << index: group for index, group in enumerate(self.pools_on)}
+        self.pools = {bit: self.pools_on[group] for bit, group in self.group.items()}
         self.with_feature: dict[str, int] = defaultdict(int)
         self.in_partition: dict[str, int] = defaultdict(int)
         for bit, group in self.group.items():

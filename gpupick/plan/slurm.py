@@ -11,7 +11,6 @@ from gpupick.match import node_obstacle, open_partitions
 from gpupick.match.access import gpu_limit_obstacle
 from gpupick.model import Fit, Inventory, Job, Need, Partition, Pool, Request, Route
 from gpupick.model.clock import to_minutes
-from gpupick.model.launchers import TASK_PER_GPU
 from gpupick.plan.masks import Groups, bits, groups_of, union
 from gpupick.plan.outcome import Plan
 from gpupick.plan.pairing import Landing, mps_can_cap, pair
@@ -94,7 +93,7 @@ def _plan(
             own = (partitions[name] for name in selection.partitions if usable[name] & bit)
             landings += (Landing(group.node, partition, pool, groups.pools[bit]) for partition in own)
     launcher, route = empty.job.how_launched, inventory.route or Route(())
-    tasks = need.gpu_count if launcher in TASK_PER_GPU else 1
+    tasks = empty.job.tasks_per_node(need)
     wants_cpus = launcher not in (None, "single")
     pairing = pair(
         need, target.gres.count, landings, tasks, wants_cpus, memory_follows_cpus="mem" in inventory.site.forbid

@@ -11,7 +11,7 @@ from dataclasses import replace
 from gpupick.kube.conventions import NODE_NAME
 from gpupick.model import Claim, Request, Requirement, Taint, UsageError
 from gpupick.render.launch import task_words
-from gpupick.render.slurm import need_comment
+from gpupick.render.slurm import format_memory, need_comment
 
 DEFAULT_NAME = "gpu-job"
 DEFAULT_IMAGES = {
@@ -119,7 +119,7 @@ def _container(request: Request) -> Lines:
 
 
 def _memory(mebibytes: int) -> str:
-    return f"{mebibytes // 1024}Gi" if mebibytes % 1024 == 0 else f"{mebibytes}Mi"
+    return f"{format_memory(mebibytes)}i"
 
 
 def _toleration(taint: Taint) -> str:

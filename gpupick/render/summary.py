@@ -7,8 +7,10 @@ from collections.abc import Iterable, Sequence
 from gpupick.model import Cluster, GpuModel, Inventory, Pool
 from gpupick.model.frozen import frozen
 from gpupick.model.hostlist import compress
+from gpupick.model.pool import total_free
 from gpupick.model.units import listing, number, plural
 from gpupick.plan import Plan
+from gpupick.slurm.gres import SHARING
 
 
 @frozen
@@ -36,8 +38,7 @@ class Row:
 
     @property
     def free(self) -> int | None:
-        counts = [pool.free for pool in self.pools if pool.free is not None]
-        return sum(counts) if len(counts) == len(self.pools) else None
+        return total_free(self.pools)
 
     @property
     def free_of_total(self) -> str:
@@ -117,9 +118,9 @@ def cluster_title(cluster: Cluster) -> str:
 def gpu_totals(inventory: Inventory) -> str:
     if inventory.cluster.origin == "offline":
         return "no cluster read"
-    cards = [pool for pool in inventory.pools if pool.gres_name not in ("shard", "mps")]
-    free = [pool.free for pool in cards if pool.free is not None]
-    return plural(sum(pool.total for pool in cards), "GPU") + (f", {sum(free)} free" if len(free) == len(cards) else "")
+    cards = [pool for pool in inventory.pools if pool.gres_name not in SHARING]
+    free = total_free(cards)
+    return plural(sum(pool.total for pool in cards), "GPU") + ("" if free is None else f", {free} free")
 
 
 def rate(tflops: float | None) -> str:

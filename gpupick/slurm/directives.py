@@ -25,6 +25,8 @@ _SPECIFICATION = """
 """
 _WORD = re.compile(r"""(?:\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s"'\\#])+|(?P<rest>[#"'\\].*)""", re.ASCII)
 PREFIX = "#SBATCH"
+GPU_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket")
+MEMORY_OPTIONS = ("mem", "mem-per-cpu", "mem-per-gpu")
 
 
 class Grammar:
