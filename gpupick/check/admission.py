@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from gpupick.check.asking import Asked
 from gpupick.check.placing import Room, rooms_in
@@ -153,6 +153,6 @@ def _limits(
             "no-gpu-requested",
             f"a job in {partition.name} must take {plural(partition.min_gpus, 'GPU')}",
             "ask for them",
-            None,
+            asked.line("partition"),
         )
-        yield Fault(replace(finding, line=asked.line("partition")), by_qos)
+        yield Fault(finding, by_qos)

@@ -76,8 +76,9 @@ def damage(text: str, is_script: bool) -> Iterator[Fault]:
 
 def ignored_directives(script: str) -> Iterator[Fault]:
     lines = lines_of(script)
+    quoted = _in_here_documents(lines)
     for index, line in enumerate(lines):
-        if _misspelt(line) and index not in _in_here_documents(lines):
+        if _misspelt(line) and index not in quoted:
             message = f"sbatch passes over this line: it does not start with exactly `{PREFIX}`"
             yield Fault(warning("ignored-directive", message, f"start it with `{PREFIX}`", index + 1))
         elif re.match(rf"# +SBATCH{_DIRECTIVE}", line):

@@ -63,9 +63,8 @@ class Selector:
         if not options:
             return None
         ranks = [(option.reach, not option.excluded) for option in options]
-        return min(
-            (self._solved(option) for option, rank in zip(options, ranks) if rank == max(ranks)), key=self._length
-        )
+        top = max(ranks)
+        return min((self._solved(option) for option, rank in zip(options, ranks) if rank == top), key=self._length)
 
     def _options(self, target: Target) -> Iterator[Selection]:
         if self.need.node_count == 1:

@@ -38,10 +38,11 @@ def asked_ahead(timeout_s: float) -> Iterator[None]:
 
 
 def read_live(timeout_s: float = programs.DEFAULT_TIMEOUT_S, reservation: str | None = None) -> Cluster:
-    require_slurm("sinfo" if shutil.which("sinfo") and not shutil.which("scontrol") else "scontrol")
+    sinfo_only = not shutil.which("scontrol") and shutil.which("sinfo")
+    require_slurm("sinfo" if sinfo_only else "scontrol")
     user, groups = _own_names()
     with programs.Calls(timeout_s, environment()) as calls:
-        if not shutil.which("scontrol"):
+        if sinfo_only:
             return _through_sinfo(calls, None)
         settings, nodes, partitions = (calls.start(query) for query in (_CONFIG, _NODES, _PARTITIONS))
         optional = [calls.start(query) for query in _OPTIONAL]

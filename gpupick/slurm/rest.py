@@ -8,7 +8,6 @@ from typing import Any
 from gpupick.slurm.scontrol import PARTIAL, Record
 
 Json = dict[str, Any]
-SECTIONS = ("nodes", "sinfo", "partitions")
 _NODE = {
     "NodeName": "name",
     "Arch": "architecture",
