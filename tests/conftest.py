@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 
 SITES = Path(__file__).parent / "sites"
 CASES = Path(__file__).parent / "cases"
+RELEASED = Path(__file__).parent / "released"  # what the last release offered and wrote
 
 
 @pytest.fixture(autouse=True)

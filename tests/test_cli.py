@@ -10,7 +10,7 @@ from gpupick.model.clock import format_minutes, parse_minutes
 from gpupick.model.hostlist import compress, expand
 from gpupick.slurm.gres import parse_gres
 from tests.builders import node, partition
-from tests.conftest import CASES, gpupick
+from tests.conftest import RELEASED, gpupick
 
 SCRIPT = """\
 #!/bin/bash
@@ -133,7 +133,7 @@ def test_a_broken_snapshot(tmp_path, damage, cause):
 
 
 def test_a_version_1_snapshot_still_opens():
-    run = gpupick("sbatch", "--from", CASES / "snapshot-v1.json", "fp64 20gb+ 8h", "--", "./solve", "-n", "4")
+    run = gpupick("sbatch", "--from", RELEASED / "snapshot-demo.json", "fp64 20gb+ 8h", "--", "./solve", "-n", "4")
     assert run.out == SCRIPT
 
 
