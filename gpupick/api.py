@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from gpupick import slurm
@@ -14,7 +14,6 @@ from gpupick.catalog import Catalog, load_catalog
 from gpupick.identify import identify
 from gpupick.kube.conventions import as_label
 from gpupick.model import Finding, Fit, Inventory, Job, Need, Request, Site, UsageError
-from gpupick.model.frozen import frozen
 from gpupick.need import read_need
 from gpupick.plan import Plan, plan
 from gpupick.plan.validity import require_known_names
@@ -23,7 +22,7 @@ from gpupick.site import apply_site, load_sites, site_for
 from gpupick.sources import Source, read_cluster
 
 
-@frozen
+@dataclass(frozen=True)
 class Answer:
     plan: Plan
     findings: tuple[Finding, ...]

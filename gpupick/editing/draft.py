@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gpupick.catalog import Catalog
 from gpupick.model import Inventory, Job, Need, Pool, UsageError
-from gpupick.model.frozen import frozen
 from gpupick.need import describe, read_need, require_possible
 from gpupick.render.shell import join
 from gpupick.sources import Source
 
 
-@frozen
+@dataclass(frozen=True)
 class Draft:
     catalog: Catalog
     job: Job = Job()

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gpupick.catalog import search, squash
 from gpupick.editing.draft import Draft
 from gpupick.model import Inventory, Need, Pool, UsageError
-from gpupick.model.frozen import frozen
 from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.units import MB_PER_GB, duration, number
 from gpupick.need import describe, read_need
@@ -23,7 +22,7 @@ def _nothing(inventory: Inventory) -> list[str]:
     return []
 
 
-@frozen
+@dataclass(frozen=True)
 class Field:
     label: str
     keys: tuple[str, ...]  # the attributes of Need that it sets, or the one of Job

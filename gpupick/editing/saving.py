@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import difflib
 import os
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gpupick import api
 from gpupick.files import read_text, write_text
 from gpupick.model import Need, Request, UsageError
 from gpupick.model.clock import parse_minutes
-from gpupick.model.frozen import frozen
 from gpupick.render import slurm
 from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS, PREFIX, edit_directives, lines_of, stated_options
 
@@ -19,7 +18,7 @@ MOST_MB = 1
 _OWNED = ("partition", "constraint", "nodelist", "exclude", *GPU_OPTIONS, *MEMORY_OPTIONS)
 
 
-@frozen
+@dataclass(frozen=True)
 class Save:
     path: str
     before: str | None  # None for a new file

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from gpupick.catalog import Catalog
 from gpupick.identify.candidates import Candidates, labels, named_models
@@ -10,14 +11,13 @@ from gpupick.identify.clues import Clue
 from gpupick.identify.thresholds import capability_of, vram_readings
 from gpupick.identify.verdict import Device, conclude
 from gpupick.model import Gres, Node
-from gpupick.model.frozen import frozen
 from gpupick.model.units import number
 from gpupick.slurm.gres import format_gres
 
 _MOST_WHOLE_CARDS = 16  # in one node; more than that are slices
 
 
-@frozen
+@dataclass(frozen=True)
 class Surroundings:
     """The clues that a node gives about all of its GPUs at once."""
 

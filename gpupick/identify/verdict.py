@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from gpupick.identify.candidates import Candidates, labels, matching
 from gpupick.identify.clues import Profile
 from gpupick.model import GpuModel
-from gpupick.model.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Device:
     kind: str
     cards: tuple[GpuModel, ...]

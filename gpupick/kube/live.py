@@ -6,14 +6,13 @@ import json
 import re
 import shutil
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gpupick import programs
 from gpupick.kube.conventions import LABEL
 from gpupick.kube.objects import MALFORMED, parse_objects
 from gpupick.model import Cluster, ClusterError, NoClusterError, UsageError
-from gpupick.model.frozen import frozen
 
 Json = dict[str, Any]
 _NO_CLUSTER_FIX = "try `--demo`, or `--from FILE`, or `--offline` for a manifest from the catalog alone"
@@ -31,7 +30,7 @@ _PATHS = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Connection:
     context: str | None = None
     namespace: str | None = None

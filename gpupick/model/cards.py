@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from gpupick.model.frozen import frozen, unique
+from dataclasses import dataclass
 
 # No card lies between 2.0 and 3.4, so this floor separates the two classes cleanly.
 FP64_HEAVY_TFLOPS = 3.0
 
 
-@frozen
+@dataclass(frozen=True)
 class Architecture:
     name: str
     vendor: str
@@ -16,7 +16,7 @@ class Architecture:
     abbreviations: tuple[str, ...] = ()  # too short to trust unless the text is about a GPU
 
 
-@frozen
+@dataclass(frozen=True)
 class MigProfile:
     name: str
     memory_gb: float
@@ -25,7 +25,7 @@ class MigProfile:
     max_instances: int | None = None
 
 
-@unique  # one object per card, so sets of cards hash by identity
+@dataclass(frozen=True, eq=False)  # one object per card, so sets of cards hash by identity
 class GpuModel:
     vendor: str
     model: str  # the family: "A100"

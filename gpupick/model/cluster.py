@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from gpupick.model.frozen import frozen
+from dataclasses import dataclass
 
 
-@frozen
+@dataclass(frozen=True)
 class Gres:
     name: str
     type: str = ""
@@ -13,7 +13,7 @@ class Gres:
     no_consume: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class Accelerator:
     """The devices of one Kubernetes node under one resource name or device class."""
 
@@ -28,14 +28,14 @@ class Accelerator:
     driver: str = ""  # for dynamic resource allocation, where `names` are the device's attributes
 
 
-@frozen
+@dataclass(frozen=True)
 class Taint:
     key: str
     value: str = ""  # "" stands for any
     effect: str = "NoSchedule"
 
 
-@frozen
+@dataclass(frozen=True)
 class Limit:
     """A cap from a quota, a QOS, an association or a site profile."""
 
@@ -46,7 +46,7 @@ class Limit:
     gres_type: str = ""  # it holds only on nodes with this type
 
 
-@frozen
+@dataclass(frozen=True)
 class Node:
     name: str
     gres: tuple[Gres, ...] = ()
@@ -66,7 +66,7 @@ class Node:
     stated_cards: tuple[str, ...] = ()  # by a site profile, for each entry of `gres` or `accelerators`
 
 
-@frozen
+@dataclass(frozen=True)
 class Partition:
     """A Slurm partition or a Kubernetes namespace. A limit of None is none, or unknown if `described` is false."""
 
@@ -94,7 +94,7 @@ class Partition:
     is_default: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class Route:
     """One way for the user to submit, and the partitions as a job finds them that way."""
 
@@ -109,7 +109,7 @@ class Route:
     assumed: bool = False  # from a site profile, not the scheduler
 
 
-@frozen
+@dataclass(frozen=True)
 class Waiting:
     """Queued GPU jobs that ask for the same."""
 
@@ -119,7 +119,7 @@ class Waiting:
     constraint: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Cluster:
     nodes: tuple[Node, ...]
     partitions: tuple[Partition, ...] = ()

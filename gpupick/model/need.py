@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 
 from gpupick.model.cards import FP64_HEAVY_TFLOPS
-from gpupick.model.frozen import frozen
 from gpupick.model.launchers import TASK_PER_GPU, recognise
 
 
-@frozen
+@dataclass(frozen=True)
 class Need:
     """What the job requires, in no scheduler's terms. A field at its default was not stated."""
 
@@ -76,7 +75,7 @@ class Need:
         return vram_gb > floor if self.vram_strict else vram_gb >= floor
 
 
-@frozen
+@dataclass(frozen=True)
 class Job:
     """What the user says about the job besides its hardware."""
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
 from gpupick.model.cards import GpuModel
 from gpupick.model.cluster import Accelerator, Cluster, Node, Partition, Route
-from gpupick.model.frozen import frozen, unique
 from gpupick.model.site import Site
 from gpupick.model.units import number
 
@@ -20,7 +20,7 @@ def _only(values: Iterable[T]) -> T | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
-@unique
+@dataclass(frozen=True, eq=False)
 class NodeGroup:
     """Nodes that a scheduler cannot tell apart. Planning works on these, so its cost ignores the cluster's size."""
 
@@ -28,7 +28,7 @@ class NodeGroup:
     names: tuple[str, ...]
 
 
-@unique
+@dataclass(frozen=True, eq=False)
 class Pool:
     """GPUs that are alike, the cards they could be (none if unknown) and the evidence for that."""
 
@@ -118,7 +118,7 @@ def total_free(pools: Sequence[Pool]) -> int | None:
     return sum(counts) if len(counts) == len(pools) else None
 
 
-@unique
+@dataclass(frozen=True, eq=False)
 class Inventory:
     """A cluster with its GPUs identified."""
 
@@ -135,7 +135,7 @@ class Inventory:
         return {partition.name: partition for partition in self.cluster.partitions if partition.name in names}
 
 
-@frozen
+@dataclass(frozen=True)
 class Fit:
     """A pool against a need."""
 

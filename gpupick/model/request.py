@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 
 from gpupick.model.cluster import Gres, Taint
-from gpupick.model.frozen import frozen
 from gpupick.model.need import Job, Need
 from gpupick.model.site import Site
 
 
-@frozen
+@dataclass(frozen=True)
 class Requirement:
     """One expression of a node affinity. The key `metadata.name` is the node's name."""
 
@@ -19,7 +19,7 @@ class Requirement:
     values: tuple[str, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True)
 class Claim:
     """Devices by dynamic resource allocation: of this class, and with one of these values of each attribute."""
 
@@ -30,7 +30,7 @@ class Claim:
     min_memory_mib: int | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Request:
     """One request; sbatch, srun, salloc, Pod and Job are renderings of it. Amounts are per node."""
 
@@ -62,7 +62,7 @@ class Request:
         return self.cpus and math.ceil(self.cpus / self.tasks_per_node)
 
 
-@frozen
+@dataclass(frozen=True)
 class Finding:
     code: str
     level: str  # "error", "warning" or "hint"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gpupick.model.frozen import frozen
+from dataclasses import dataclass
 
 FORBIDDABLE = (
     *("mem", "mem-per-gpu", "partition", "partition-list", "qos", "constraint", "exclude"),
@@ -10,7 +10,7 @@ FORBIDDABLE = (
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class CardRule:
     """The GPUs that meet every selector given are this card."""
 
@@ -21,7 +21,7 @@ class CardRule:
     nodes: str | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class PartitionRule:
     name: str = "*"
     gres: str | None = None  # the per-GPU caps apply only to nodes with this type
@@ -38,7 +38,7 @@ class PartitionRule:
     closed: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class Site:
     cluster: str | None = None  # the only one that it applies to
     cards: tuple[CardRule, ...] = ()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from gpupick.catalog import Catalog
 from gpupick.model import Need, NeedError
-from gpupick.model.frozen import frozen
 from gpupick.model.units import number
 from gpupick.need.amounts import AMOUNTS, bind_amounts
 from gpupick.need.hardware import why_impossible
@@ -21,7 +21,7 @@ _UNLISTED_CAPABILITIES = (2.0, 3.0, 3.2, 5.0, 5.3, 6.2, 7.2, 8.7, 11.0)  # real,
 _EXAMPLE = "say what the job needs, like `fp64 20gb+` or `2x a100 8h`"
 
 
-@frozen
+@dataclass(frozen=True)
 class Reading:
     need: Need
     notes: tuple[str, ...] = ()  # what was corrected or assumed

@@ -6,16 +6,16 @@ Slurm has no NOT, so a good node can be admitted only if no bad node has all of 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 
-from gpupick.model.frozen import frozen
 from gpupick.plan.masks import bits, intersection, size, union
 
 Term = tuple[str, ...]  # features that must all hold
 _MOST_PAIRED = 24  # of one node's features
 
 
-@frozen
+@dataclass(frozen=True)
 class Formula:
     always: Term = ()
     either: tuple[Term, ...] = ()

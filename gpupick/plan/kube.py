@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gpupick.kube.conventions import NAMING_LABELS, NODE_NAME
 from gpupick.kube.dra import SELECTING_ATTRIBUTES
@@ -25,7 +25,6 @@ from gpupick.model import (
     Taint,
 )
 from gpupick.model.clock import to_minutes
-from gpupick.model.frozen import frozen
 from gpupick.plan.affinity import Term, affinity
 from gpupick.plan.masks import groups_of
 from gpupick.plan.offline import unchecked_affinity
@@ -36,7 +35,7 @@ from gpupick.plan.targets import preferred_pools
 _HAMI = "nvidia.com/gpumem"
 
 
-@frozen
+@dataclass(frozen=True)
 class _Option:
     limits: tuple[Gres, ...]
     places: tuple[tuple[Pool, NodeGroup], ...]

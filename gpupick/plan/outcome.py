@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from gpupick.model import Fit, Inventory, Job, Need, Pool, Request
-from gpupick.model.frozen import frozen
 from gpupick.plan.purpose import Reserve
 
 
-@frozen
+@dataclass(frozen=True)
 class Pairing:
     """The host side of a request, per node."""
 
@@ -23,7 +22,7 @@ class Pairing:
     share_cpus: int | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Plan:
     inventory: Inventory
     need: Need

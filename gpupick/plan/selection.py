@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
 from gpupick.identify.thresholds import capability_of, units_per_gb
 from gpupick.model import Gres, Inventory, Need
-from gpupick.model.frozen import frozen
 from gpupick.plan.cover import Formula, shortest_formula
 from gpupick.plan.masks import bits, groups_of, intersection, size, union
 from gpupick.plan.targets import Target
@@ -21,7 +20,7 @@ _USABLE_FEATURE = re.compile(r"[\w.:=+/@-]+", re.ASCII)  # others would be read 
 _INCIDENTAL = 4.0  # the cost of a feature such as a CPU model, which picks out the right cards only by chance
 
 
-@frozen
+@dataclass(frozen=True)
 class Selection:
     target: Target
     partitions: tuple[str, ...]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from gpupick.match import units_needed
 from gpupick.model import Fit, Gres, Need, Pool
-from gpupick.model.frozen import frozen
 from gpupick.plan.masks import Groups, union
 
 
-@frozen
+@dataclass(frozen=True)
 class Target:
     gres: Gres
     pools: Mapping[int, Sequence[Pool]]  # for each node group that can serve `gres`, the pools that it draws on

@@ -6,9 +6,9 @@ import math
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from gpupick.model import Request
-from gpupick.model.frozen import frozen
 from gpupick.model.launchers import MPI_PROGRAMS, recognise
 from gpupick.render.shell import command_line, join, quote
 
@@ -24,7 +24,7 @@ _TORCHRUN_LAYOUT = r"--(nnodes|nproc.per.node|node.rank|rdzv.(backend|endpoint|i
 _MPI_LAYOUT = r"-np?|--np|-N|-ppn|--?npernode|--map-by|--bind-to"
 
 
-@frozen
+@dataclass(frozen=True)
 class Launch:
     before: tuple[str, ...]  # lines that run once, first
     line: str  # that each task runs

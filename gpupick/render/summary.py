@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from gpupick.model import Cluster, GpuModel, Inventory, Pool
-from gpupick.model.frozen import frozen
 from gpupick.model.hostlist import compress
 from gpupick.model.pool import total_free
 from gpupick.model.units import listing, number, plural
@@ -13,7 +13,7 @@ from gpupick.plan import Plan
 from gpupick.slurm.gres import SHARING
 
 
-@frozen
+@dataclass(frozen=True)
 class Row:
     """One kind of GPU: the pools that differ only in their nodes."""
 

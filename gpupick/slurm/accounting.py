@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gpupick.model import Limit, Partition, Route
 from gpupick.model.clock import parse_minutes
-from gpupick.model.frozen import frozen
 from gpupick.slurm.gres import parse_count
 from gpupick.slurm.scontrol import Record, names_in
 
@@ -105,7 +104,7 @@ def _default_qos(association: Record) -> str:
     return association["DefaultQOS"] or (allowed[0] if len(allowed) == 1 else "normal")
 
 
-@frozen
+@dataclass(frozen=True)
 class _Books:
     accounts: Mapping[str, Record]
     qos: Mapping[str, Record]

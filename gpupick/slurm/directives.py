@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
-
-from gpupick.model.frozen import frozen
 
 # sbatch's long options. `=` takes a value, `?` may take one after an equals sign; a letter is the short form.
 _SPECIFICATION = """
@@ -55,7 +54,7 @@ class Word(NamedTuple):
     end: int
 
 
-@frozen
+@dataclass(frozen=True)
 class Option:
     name: str | None  # the long name; None for a word that is no option
     value: str | None

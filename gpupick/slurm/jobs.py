@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
 from gpupick import programs
 from gpupick.model import UsageError
 from gpupick.model.clock import parse_minutes
-from gpupick.model.frozen import frozen
 from gpupick.slurm.gres import parse_count
 from gpupick.slurm.live import environment, refusal, require_slurm
 from gpupick.slurm.scontrol import Record, parse_record
@@ -35,7 +35,7 @@ _GRES_OPTIONS = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class JobFacts:
     state: str
     reason: str = ""

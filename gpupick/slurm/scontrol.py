@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from gpupick.model import Cluster, Gres, Node, Partition, UsageError
 from gpupick.model.clock import parse_minutes
-from gpupick.model.frozen import with_changes
 from gpupick.slurm.gres import free_counts, parse_gres
 
 Record = dict[str, str]
@@ -92,7 +92,7 @@ def _node(record: Record, known: dict[tuple[str, ...], Node]) -> Node:
         )
     description = (*record, *{**record, "NodeName": ""}.values())
     if alike := known.get(description):
-        return with_changes(alike, name=name)
+        return replace(alike, name=name)
     return known.setdefault(description, _described(name, record))
 
 

@@ -5,13 +5,12 @@ Each reader is imported when it is used: a run needs one, and start-up is most o
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from gpupick import slurm
 from gpupick.catalog import Catalog, load_catalog
 from gpupick.model import Cluster, NoClusterError, UsageError
-from gpupick.model.frozen import frozen
 from gpupick.programs import DEFAULT_TIMEOUT_S
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["Source", "read_cluster"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Source:
     """The live cluster, unless a file (`-` is standard input), the demo or `offline` is named."""
 
