@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from gpupick.model import Gres
 from gpupick.model.clock import format_minutes, parse_minutes
+from gpupick.model.gres import parse_gres
 from gpupick.model.hostlist import compress, expand
-from gpupick.slurm.gres import parse_gres
 from tests.builders import node, partition
 from tests.conftest import RELEASED, gpupick
 

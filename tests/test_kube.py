@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gpupick.render.manifest import scalar
+from gpupick.kube.forms import scalar
 from tests.builders import kube_node
 from tests.conftest import gpupick
 

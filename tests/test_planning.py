@@ -1,6 +1,6 @@
 import pytest
 
-from gpupick.render.slurm import options
+from gpupick.slurm.forms import options
 from tests.builders import codes, node, partition, pick
 
 A100 = node("a[1-2]", "gpu:a100:4", "a100")

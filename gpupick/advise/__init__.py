@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from gpupick.advise import access, kube, memory, placement, reach, software
+from gpupick.advise import access, memory, placement, reach, software
 from gpupick.advise.nearest import nothing_fits
+from gpupick.kube import remarks as kube
 from gpupick.model import Finding
 from gpupick.plan import Plan
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gpupick.model import Finding, Need, Request
+from gpupick.model.codes import Code
 from gpupick.model.units import MB_PER_GB, gigabytes, number, plural
 from gpupick.plan import Plan, plan
 
@@ -77,7 +78,7 @@ def cpus_over_share(made: Plan, request: Request) -> Iterator[Finding]:
 
 
 def _too_much(
-    code: str, amount: str, over_share: bool, made: Plan, modest: Plan, smaller: Need, words: str
+    code: Code, amount: str, over_share: bool, made: Plan, modest: Plan, smaller: Need, words: str
 ) -> Iterator[Finding]:
     if modest.reach > made.reach:
         message = f"asking for {amount} shuts out {modest.reach - made.reach} of {modest.reach} fitting GPUs"

@@ -9,9 +9,10 @@ from dataclasses import replace
 from gpupick.advise.site import card_rule
 from gpupick.model import Finding, Request
 from gpupick.model.hostlist import compress
+from gpupick.model.plan import Resort
 from gpupick.model.units import duration, listing, plural, printable
 from gpupick.plan import Plan, plan
-from gpupick.plan.purpose import Reserve, reserve_of
+from gpupick.slurm.search.purpose import resort_of
 
 # These beat the script's own #SBATCH lines.
 _OVERRIDES = ("PARTITION", "GRES", "CONSTRAINT", "GPUS", "GPUS_PER_NODE", "MEM_PER_NODE", "MEM_PER_CPU", "MEM_PER_GPU")
@@ -25,11 +26,11 @@ def reserved_partition_used(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("preemptible", "warning", message, "have the job write checkpoints")
     if made.job.partitions:
         return
-    if names := [p.name for p in partitions if reserve_of(p, bool(made.need.hours)) == Reserve.OTHER_PURPOSE]:
+    if names := [p.name for p in partitions if resort_of(p, bool(made.need.hours)) == Resort.OTHER_PURPOSE]:
         message = f"{listing(names)} is meant for short or interactive work{why}"
         yield Finding("special-partition", "warning", message, "check the site's rules, or relax the need")
     for partition in partitions:
-        if reserve_of(partition, timed=True) == Reserve.RESTRICTED:
+        if resort_of(partition, timed=True) == Resort.RESTRICTED:
             limit = f"open to some {partition.restricted_to} only" if partition.restricted_to else "hidden"
             message = f"{partition.name} is {limit}, and your access was not checked{why}"
             yield Finding("access-unchecked", "warning", message, "if it needs them, add `-A ACCOUNT` or `-q QOS`")

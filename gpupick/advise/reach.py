@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from gpupick.model import Finding, Pool, Request
+from gpupick.model.plan import Resort
 from gpupick.model.units import listing, number, plural
 from gpupick.plan import Plan, plan
-from gpupick.plan.purpose import Reserve, reserve_of
+from gpupick.slurm.search.purpose import resort_of
 
 
 def _labels(pools: Iterable[Pool]) -> str:
@@ -40,11 +41,11 @@ def fitting_gpus_left_out(made: Plan, request: Request) -> Iterator[Finding]:
     missed = [fit.pool for fit in made.fits if fit.fits and fit.pool.kind in kinds and fit.pool not in made.reached]
     partitions = made.inventory.partitions
     missed = [pool for pool in missed if partitions.keys() >= set(pool.partitions)]
-    used = max((reserve_of(partitions[name], bool(need.hours)) for name in request.partitions), default=Reserve.NONE)
+    used = max((resort_of(partitions[name], bool(need.hours)) for name in request.partitions), default=Resort.NONE)
     reserved = [
         pool
         for pool in missed
-        if pool.partitions and all(reserve_of(partitions[name], bool(need.hours)) > used for name in pool.partitions)
+        if pool.partitions and all(resort_of(partitions[name], bool(need.hours)) > used for name in pool.partitions)
     ]
     if reserved and not made.job.partitions:
         names = list(dict.fromkeys(name for pool in reserved for name in pool.partitions))

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 from gpupick.check.report import REFUSED, Fault, error, hint, warning
 from gpupick.model import Gres, Job, Need, Request, UsageError
 from gpupick.model.clock import parse_minutes
+from gpupick.model.gres import SHARING, parse_count
 from gpupick.model.hostlist import expand
 from gpupick.model.spelling import closest
 from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS, SBATCH, Option
-from gpupick.slurm.gres import SHARING, parse_count
 
 _COUNTS = ("ntasks", "ntasks-per-node", "ntasks-per-gpu", "cpus-per-task", "cpus-per-gpu")
 _EXCLUSIVE = (MEMORY_OPTIONS, ("cpus-per-task", "cpus-per-gpu"), ("gpus-per-task", "ntasks-per-gpu"))

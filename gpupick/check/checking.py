@@ -24,11 +24,10 @@ from gpupick.check.report import REFUSED, STARTS, WAITS, Fault, Report, hint, wa
 from gpupick.identify.thresholds import units_per_gb
 from gpupick.kube.objects import MALFORMED, cause_of
 from gpupick.model import Finding, Inventory, Need, NeedError, Pool, Request, UsageError
+from gpupick.model.constraint import features_in
 from gpupick.model.documents import load_yaml
 from gpupick.model.units import MB_PER_GB
-from gpupick.need import read_need
-from gpupick.render.slurm import NEED_COMMENT
-from gpupick.slurm.constraint import features_in
+from gpupick.need.comment import NEED_COMMENT, stated_need
 from gpupick.slurm.directives import (
     GPU_OPTIONS,
     MEMORY_OPTIONS,
@@ -135,11 +134,6 @@ def examine_objects(
         cause = cause_of(problem)
         fix = "sizes read like `20Gi`; `kubectl create --dry-run=server -f FILE` says more"
         return Checked([Fault(Finding("invalid-value", "error", f"the manifest is malformed: {cause}", fix), REFUSED)])
-
-
-def stated_need(text: str, catalog: Catalog) -> Need | None:
-    comment = re.search(rf"^{NEED_COMMENT}(.*)", text, re.MULTILINE)
-    return read_need(comment[1], catalog).need if comment else None
 
 
 def need_of(text: str, catalog: Catalog) -> Need:

@@ -8,8 +8,8 @@ from gpupick.check.checking import examine, kind_of, need_of
 from gpupick.check.report import Fault
 from gpupick.model import Inventory, Job, Need
 from gpupick.plan import plan
-from gpupick.render.slurm import options
 from gpupick.slurm.directives import GPU_OPTIONS, edit_directives, stated_options
+from gpupick.slurm.forms import options
 
 _MOST_ROUNDS = 20
 _PLACEMENT = ("partition", "account", "qos", "gres", "gpus-per-node", "constraint", "exclude")

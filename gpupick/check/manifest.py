@@ -10,14 +10,15 @@ from typing import Any
 from gpupick.check.body import Command, gpu_use_in
 from gpupick.check.cards import card_faults, memory_fault
 from gpupick.check.report import REFUSED, WAITS, Fault, error, hint, warning
+from gpupick.kube.affinity import admits, labels_of
 from gpupick.kube.conventions import NODE_NAME, vendor_of, worth_keeping
 from gpupick.kube.quantity import mebibytes, quantity
+from gpupick.kube.search import claim_admits
 from gpupick.match.access import gpu_limit_obstacle, node_obstacle
 from gpupick.model import Claim, Gres, Inventory, Job, Need, NodeGroup, Partition, Pool, Request, Requirement
+from gpupick.model.codes import Code
 from gpupick.model.spelling import did_you_mean
 from gpupick.model.units import MB_PER_GB, listing
-from gpupick.plan.affinity import admits, labels_of
-from gpupick.plan.kube import claim_admits
 
 Json = dict[str, Any]
 _AMOUNTS = re.compile(r"gpumem|gpucores|vcore|vmlu")  # that go with a device and are none themselves
@@ -115,7 +116,7 @@ class PodCheck:
             message = f"no node offers `{first.name}`{did_you_mean(first.name, known)}"
             yield Fault(error("unknown-gres", message, f"the cluster has: {listing(sorted(known), 6)}", line), WAITS)
             return
-        steps: tuple[tuple[str, str, Callable[[Pool, NodeGroup], str]], ...] = (
+        steps: tuple[tuple[Code, str, Callable[[Pool, NodeGroup], str]], ...] = (
             (
                 "unknown-feature",
                 "affinity",

@@ -10,9 +10,9 @@ from gpupick.check.report import REFUSED, Fault, error
 from gpupick.identify.candidates import labels, named_models
 from gpupick.identify.clues import read_clue
 from gpupick.model import Inventory, Need
+from gpupick.model.constraint import features_in
 from gpupick.model.spelling import closest
 from gpupick.model.units import listing
-from gpupick.slurm.constraint import features_in
 from gpupick.slurm.directives import GPU_OPTIONS
 
 

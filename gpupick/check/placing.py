@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from gpupick.check.asking import Asked
 from gpupick.model import Node, Partition
+from gpupick.model.constraint import satisfies
+from gpupick.model.gres import format_gres
 from gpupick.model.units import gigabytes, plural
-from gpupick.slurm.constraint import satisfies
 from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS
-from gpupick.slurm.gres import format_gres
 
 _ANY = 10**9
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gpupick.model import Finding, Pool, Request
+from gpupick.model.codes import Code
 from gpupick.model.units import listing
 
 REFUSED, WAITS, STARTS = "refused", "waits", "starts"
@@ -45,13 +46,13 @@ class Fault:
     replan: bool = False  # mended by a new GPU request
 
 
-def error(code: str, message: str, fix: str, line: int | None) -> Finding:
+def error(code: Code, message: str, fix: str, line: int | None) -> Finding:
     return Finding(code, "error", message, fix, line=line)
 
 
-def warning(code: str, message: str, fix: str, line: int | None) -> Finding:
+def warning(code: Code, message: str, fix: str, line: int | None) -> Finding:
     return Finding(code, "warning", message, fix, line=line)
 
 
-def hint(code: str, message: str, fix: str, line: int | None) -> Finding:
+def hint(code: Code, message: str, fix: str, line: int | None) -> Finding:
     return Finding(code, "hint", message, fix, line=line)

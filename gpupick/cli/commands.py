@@ -20,8 +20,8 @@ from gpupick.model.spelling import closest
 from gpupick.model.units import plural, printable
 from gpupick.need import Reading, describe, read_need
 from gpupick.need.vocabulary import VOCABULARY
-from gpupick.render.summary import card_facts, cluster_title, gpu_totals, rows
 from gpupick.sources import read_cluster
+from gpupick.summary import card_facts, cluster_title, gpu_totals, rows
 
 _MOST_IN_DETAIL = 6  # cards
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from gpupick.catalog import Catalog
 from gpupick.model import Inventory, Job, Need, Pool, UsageError
+from gpupick.model.shell import join
 from gpupick.need import describe, read_need, require_possible
-from gpupick.render.shell import join
 from gpupick.sources import Source
 
 

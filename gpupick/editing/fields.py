@@ -10,9 +10,9 @@ from gpupick.catalog import search, squash
 from gpupick.editing.draft import Draft
 from gpupick.model import Inventory, Need, Pool, UsageError
 from gpupick.model.launchers import LAUNCHERS
+from gpupick.model.shell import join
 from gpupick.model.units import MB_PER_GB, duration, number
 from gpupick.need import describe, read_need
-from gpupick.render.shell import join
 
 UNSET = ""
 Offer = Callable[[Inventory], Iterable[str]]

@@ -10,8 +10,9 @@ from gpupick import api
 from gpupick.files import read_text, write_text
 from gpupick.model import Need, Request, UsageError
 from gpupick.model.clock import parse_minutes
-from gpupick.render import slurm
+from gpupick.need.comment import NEED_COMMENT, need_comment
 from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS, PREFIX, edit_directives, lines_of, stated_options
+from gpupick.slurm.forms import options
 
 MOST_MB = 1
 # Options that would fight the request, and so go even where it does not set them.
@@ -51,13 +52,13 @@ def prepare_save(path: str, answer: api.Answer, form: str) -> Save:
 
 def merge_into(script: str, request: Request) -> str:
     """The script with the request's #SBATCH lines and need comment in place of its own."""
-    settings = slurm.options(request)
+    settings = options(request)
     if stated_options(script).keys() & {"ntasks", "ntasks-per-node", "ntasks-per-gpu"}:
         settings.pop("ntasks-per-node", None)  # the task layout is the script's business
     dropped = (*_OWNED, *(["cpus-per-gpu"] if "cpus-per-task" in settings else []))
     lines = lines_of(edit_directives(script, settings, dropped))
-    comment = slurm.need_comment(request).replace("\n", "\r\n" if lines[0].endswith("\r\n") else "\n")
-    lines = [line for line in lines if not line.startswith(slurm.NEED_COMMENT)]
+    comment = need_comment(request.need).replace("\n", "\r\n" if lines[0].endswith("\r\n") else "\n")
+    lines = [line for line in lines if not line.startswith(NEED_COMMENT)]
     lines.insert(int(lines[0].lstrip("\ufeff").startswith("#!")), comment)
     return "".join(lines)
 

@@ -11,8 +11,8 @@ from gpupick.identify.clues import Clue
 from gpupick.identify.thresholds import capability_of, vram_readings
 from gpupick.identify.verdict import Device, conclude
 from gpupick.model import Gres, Node
+from gpupick.model.gres import format_gres
 from gpupick.model.units import number
-from gpupick.slurm.gres import format_gres
 
 _MOST_WHOLE_CARDS = 16  # in one node; more than that are slices
 

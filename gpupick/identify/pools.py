@@ -15,10 +15,10 @@ from gpupick.identify.clues import Clue, read_clue
 from gpupick.identify.device import Identification, Surroundings
 from gpupick.identify.verdict import Device
 from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool, Site, UsageError, Waiting
+from gpupick.model.constraint import satisfies
+from gpupick.model.gres import SHARING
 from gpupick.model.pool import total_free
 from gpupick.model.spelling import did_you_mean
-from gpupick.slurm.constraint import satisfies
-from gpupick.slurm.gres import SHARING
 
 
 def identify(cluster: Cluster, catalog: Catalog, site: Site | None = None) -> Inventory:

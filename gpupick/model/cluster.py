@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
+
+SchedulerName = Literal["slurm", "kubernetes"]
+Origin = Literal["live", "file", "demo", "offline"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class Limit:
     per: str  # "job", "node" or "gpu"
     name: str  # what a user would look it up by
     gres_type: str = ""  # it holds only on nodes with this type
+    least: bool = False  # the job must take at least the amount
+    refuses: bool = False  # a job that breaks it is refused, not held
 
 
 @dataclass(frozen=True)
@@ -124,10 +130,10 @@ class Cluster:
     nodes: tuple[Node, ...]
     partitions: tuple[Partition, ...] = ()
     name: str | None = None
-    scheduler: str = "slurm"  # or "kubernetes"
+    scheduler: SchedulerName = "slurm"
     version: str | None = None
     login_arch: str = "x86_64"
-    origin: str = "live"  # or "file", "demo" or "offline"
+    origin: Origin = "live"
     read_at: float | None = None  # seconds since the epoch
     runtime_classes: tuple[str, ...] | None = None
     unread: tuple[str, ...] = ()  # what the scheduler would not show

@@ -129,6 +129,14 @@ class Inventory:
     route: Route | None = None  # under which the cluster's partitions are seen
 
     @cached_property
+    def pools_on(self) -> dict[NodeGroup, list[Pool]]:
+        pools_on: dict[NodeGroup, list[Pool]] = {}
+        for pool in self.pools:
+            for group in pool.groups:
+                pools_on.setdefault(group, []).append(pool)
+        return pools_on
+
+    @cached_property
     def partitions(self) -> dict[str, Partition]:
         """Those that hold a GPU, by name."""
         names = {name for pool in self.pools for name in pool.partitions}

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import math
+import sys
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from gpupick.model.spelling import did_you_mean
 
@@ -23,6 +24,13 @@ class RecordError(ValueError):
     """Data of the wrong shape. The reader of the file adds which file."""
 
 
+class _Names(NamedTuple):
+    """What an annotation may name: a Literal of its own module, or one of the `nested` dataclasses."""
+
+    module: dict[str, Any]
+    nested: tuple[type, ...]
+
+
 def load(kind: type[T], data: object, nested: tuple[type, ...] = ()) -> T:
     """`nested` holds the dataclasses that `kind`'s annotations name."""
     if not isinstance(data, dict):
@@ -34,7 +42,8 @@ def load(kind: type[T], data: object, nested: tuple[type, ...] = ()) -> T:
     for name, field in fields.items():
         if name not in data and field.default is dataclasses.MISSING:
             raise RecordError(f"`{name}` is missing")
-    return kind(**{key: _value(key, str(fields[key].type), value, nested) for key, value in data.items()})
+    names = _Names(vars(sys.modules[kind.__module__]), nested)
+    return kind(**{key: _value(key, str(fields[key].type), value, names) for key, value in data.items()})
 
 
 def dump(record: Any) -> Any:
@@ -57,20 +66,24 @@ def _fields(kind: type) -> dict[str, dataclasses.Field[Any]]:
     return {field.name: field for field in dataclasses.fields(kind)}
 
 
-def _value(key: str, annotation: str, value: object, nested: tuple[type, ...]) -> object:
+def _value(key: str, annotation: str, value: object, names: _Names) -> object:
     # Annotations are read as text because Python 3.9 cannot evaluate `int | None`.
     if annotation.endswith(" | None"):
-        return None if value is None else _value(key, annotation.removesuffix(" | None"), value, nested)
+        return None if value is None else _value(key, annotation.removesuffix(" | None"), value, names)
     if annotation.startswith("tuple["):
         if not isinstance(value, list):
             raise RecordError(f"`{key}` must be a list, not `{brief(value)}`")
-        return tuple(_value(key, annotation[len("tuple[") : -len(", ...]")], item, nested) for item in value)
-    if annotation not in _SCALARS:
-        kinds = [kind for kind in nested if kind.__name__ == annotation]
-        if not kinds:
-            raise RecordError(f"`{key}` does not belong in this file")
-        return load(kinds[0], value, nested)
-    expected, accepts = _SCALARS[annotation]
-    if not accepts(value):
-        raise RecordError(f"`{key}` must be {expected}, not `{brief(value)}`")
-    return value
+        return tuple(_value(key, annotation[len("tuple[") : -len(", ...]")], item, names) for item in value)
+    if annotation in _SCALARS:
+        expected, accepts = _SCALARS[annotation]
+        if not accepts(value):
+            raise RecordError(f"`{key}` must be {expected}, not `{brief(value)}`")
+        return value
+    named = names.module.get(annotation)
+    if get_origin(named) is Literal:
+        if value not in get_args(named):
+            raise RecordError(f"`{key}` must be one of: {', '.join(filter(None, get_args(named)))}")
+        return value
+    if named not in names.nested:
+        raise RecordError(f"`{key}` does not belong in this file")
+    return load(named, value, names.nested)

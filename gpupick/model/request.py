@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 
 from gpupick.model.cluster import Gres, Taint
+from gpupick.model.codes import Code, Level
 from gpupick.model.need import Job, Need
 from gpupick.model.site import Site
 
@@ -64,8 +65,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Finding:
-    code: str
-    level: str  # "error", "warning" or "hint"
+    code: Code
+    level: Level
     message: str
     fix: str
     better_need: Need | None = None  # the fix, where it is a change to the need

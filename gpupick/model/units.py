@@ -36,3 +36,7 @@ def listing(items: Iterable[str], most: int = 4) -> str:
 def printable(text: str) -> str:
     """With a space for each line break and control character, which a terminal or a script would obey."""
     return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+
+
+def format_memory(megabytes: int) -> str:
+    return f"{megabytes // MB_PER_GB}G" if megabytes % MB_PER_GB == 0 else f"{megabytes}M"

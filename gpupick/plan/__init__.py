@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from gpupick.match import match
 from gpupick.model import Inventory, Job, Need
-from gpupick.plan.outcome import Plan
-from gpupick.plan.routes import Planner, open_routes, plan_by_routes
-from gpupick.plan.slurm import plan_slurm
+from gpupick.model.plan import Plan
+from gpupick.slurm.search.proposing import plan_slurm
+from gpupick.slurm.search.routes import Planner, open_routes, plan_by_routes
 
 __all__ = ["Plan", "plan"]
 
@@ -16,7 +16,7 @@ __all__ = ["Plan", "plan"]
 def plan(inventory: Inventory, need: Need, job: Job) -> Plan:
     planner: Planner = plan_slurm
     if inventory.cluster.scheduler != "slurm":
-        from gpupick.plan.kube import plan_kube as planner  # a Slurm run is spared the import
+        from gpupick.kube.search import plan_kube as planner  # a Slurm run is spared the import
     if routes := open_routes(inventory, job):
         made = plan_by_routes(planner, inventory, need, job, routes)
     else:

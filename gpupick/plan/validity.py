@@ -9,7 +9,7 @@ from gpupick.model import Inventory, Job, Need, UsageError
 from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.spelling import did_you_mean
 from gpupick.model.units import listing
-from gpupick.plan.routes import open_routes
+from gpupick.slurm.search.routes import open_routes
 
 
 def require_known_names(inventory: Inventory, need: Need, job: Job) -> None:

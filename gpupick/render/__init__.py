@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from gpupick.kube import forms as manifest
 from gpupick.model import Request
-from gpupick.render import manifest, slurm
+from gpupick.slurm import forms as slurm
 
 __all__ = ["FORMS", "KUBE_FORMS", "render"]
 

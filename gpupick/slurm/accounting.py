@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from gpupick.model import Limit, Partition, Route
 from gpupick.model.clock import parse_minutes
-from gpupick.slurm.gres import parse_count
+from gpupick.model.gres import parse_count
 from gpupick.slurm.scontrol import Record, names_in
 
 _QOS = (

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from gpupick import programs
 from gpupick.model import UsageError
 from gpupick.model.clock import parse_minutes
-from gpupick.slurm.gres import parse_count
+from gpupick.model.gres import parse_count
 from gpupick.slurm.live import environment, refusal, require_slurm
 from gpupick.slurm.scontrol import Record, parse_record
 

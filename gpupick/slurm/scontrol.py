@@ -9,7 +9,8 @@ from functools import lru_cache
 
 from gpupick.model import Cluster, Gres, Node, Partition, UsageError
 from gpupick.model.clock import parse_minutes
-from gpupick.slurm.gres import free_counts, parse_gres
+from gpupick.model.gres import parse_gres
+from gpupick.slurm.gres_use import free_counts
 
 Record = dict[str, str]
 PARTIAL = "Partial"  # marks a partition of which only some limits are shown

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpupick.model import Cluster, Node, Partition, Waiting
+from gpupick.model.gres import parse_gres
 from gpupick.model.hostlist import expand
-from gpupick.slurm.gres import parse_gres
 
 _DAY = 1440
 _PARTITIONS = (

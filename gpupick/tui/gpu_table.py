@@ -15,7 +15,7 @@ from textual.widgets import DataTable
 
 from gpupick.model import Pool
 from gpupick.model.units import printable
-from gpupick.render.summary import Row
+from gpupick.summary import Row
 
 _ORDERS: dict[str, Callable[[Row], float | str]] = {
     "VRAM": lambda row: -(row.pool.vram_gb or 0),

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gpupick.model.units import printable
-from gpupick.render.summary import Row, compare, pool_facts
+from gpupick.summary import Row, compare, pool_facts
 from gpupick.tui.text import prose
 
 HELP = prose("""\

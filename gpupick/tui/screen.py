@@ -23,8 +23,8 @@ from gpupick.editing.draft import Draft
 from gpupick.model import Finding, GpupickError, Inventory, NeedError, NoClusterError
 from gpupick.model.units import duration, printable
 from gpupick.plan.validity import require_known_names
-from gpupick.render.summary import cluster_title, gpu_totals, rows
 from gpupick.sources import Source
+from gpupick.summary import cluster_title, gpu_totals, rows
 from gpupick.tui import pages, terminal
 from gpupick.tui.background import in_background
 from gpupick.tui.dialogs import TextDialog

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from gpupick import api
+from gpupick.advise.answer import pick
 from gpupick.catalog import Catalog
 from gpupick.check.asking import read_asked
 from gpupick.check.checking import Checked, examine, examine_asked, examine_objects, need_of, need_of_asked
@@ -22,6 +22,7 @@ from gpupick.need import describe
 from gpupick.slurm.directives import Option
 from gpupick.slurm.jobs import JobFacts, read_job
 from gpupick.sources import Source
+from gpupick.sources.surveying import survey
 from gpupick.why.messages import read_message
 
 MARGIN = 1.25  # over what a job was measured to use
@@ -75,7 +76,7 @@ def _request_in(text: str) -> str | None:
 
 def _refusal(script: str, source: Source, catalog: Catalog) -> list[Finding]:
     try:
-        inventory = api.survey(replace(source, scheduler="slurm"), catalog)
+        inventory = survey(replace(source, scheduler="slurm"), catalog)
     except ClusterError as problem:
         return [Finding("not-read", "hint", f"the request was not checked: {problem.message}", problem.fix)]
     return list(_obstacles(examine(script, inventory, catalog, None), inventory, need_of(script, catalog)))
@@ -86,11 +87,11 @@ def _obstacles(checked: Checked, inventory: Inventory, need: Need) -> Iterator[F
     blocking = [fault.finding for fault in checked.faults if fault.outcome != STARTS]
     yield from blocking
     if blocking:
-        answer = api.pick(inventory, need)
+        answer = pick(inventory, need)
         nearest = (
             need if answer.request else next((f.better_need for f in answer.findings if f.code == "nearest-need"), None)
         )
-        if nearest and (text := api.pick(inventory, nearest).text("header" if answer.on_slurm else None)):
+        if nearest and (text := pick(inventory, nearest).text("header" if answer.on_slurm else None)):
             fix = f"`gpupick {answer.usual_form} '{describe(nearest)}'` writes it"
             yield Finding(
                 "nearest-need",
@@ -104,7 +105,7 @@ def _obstacles(checked: Checked, inventory: Inventory, need: Need) -> Iterator[F
 def _job(job_id: str, source: Source, catalog: Catalog) -> Iterator[Finding]:
     facts = read_job(job_id, source.timeout_s)
     if facts.state == "PENDING":
-        yield from _pending(facts, api.survey(replace(source, scheduler="slurm"), catalog), catalog)
+        yield from _pending(facts, survey(replace(source, scheduler="slurm"), catalog), catalog)
         return
     ended_badly = facts.state not in ("COMPLETED", "RUNNING")
     causes = read_message(facts.state) or (read_message(_tail(facts.output)) if ended_badly else [])
@@ -175,7 +176,7 @@ def _pod(name: str, source: Source, catalog: Catalog) -> Iterator[Finding]:
 def _unbound(pod: dict[str, Any], source: Source, catalog: Catalog) -> list[Finding]:
     said = " ".join(condition.get("message", "") for condition in pod.get("status", {}).get("conditions", []))
     try:
-        inventory = api.survey(source, catalog)
+        inventory = survey(source, catalog)
     except ClusterError:  # the scheduler's own words are all there is
         return read_message(said) or [_UNRECOGNISED]
     checked = examine_objects([pod], "", inventory, Need())

@@ -6,15 +6,16 @@ import re
 from typing import NamedTuple
 
 from gpupick.model import Finding
+from gpupick.model.codes import Code, Level
 
 
 class Sign(NamedTuple):
     pattern: str
-    code: str
+    code: Code
     message: str
     fix: str
     unless: str = ""  # the code of a sign that explains the same text better
-    level: str = "error"
+    level: Level = "error"
 
 
 _CHECK = "`gpupick check FILE` shows which part, and the nearest request that works"

@@ -5,17 +5,15 @@ from __future__ import annotations
 import math
 import re
 
+from gpupick.launch import launch
 from gpupick.model import Request, UsageError
 from gpupick.model.clock import format_minutes
+from gpupick.model.gres import format_gres
 from gpupick.model.hostlist import compress
-from gpupick.model.units import MB_PER_GB, printable
-from gpupick.need import describe
-from gpupick.render.launch import launch
-from gpupick.render.shell import quote
+from gpupick.model.shell import quote
+from gpupick.model.units import format_memory, printable
+from gpupick.need.comment import need_comment
 from gpupick.slurm.directives import format_directive
-from gpupick.slurm.gres import format_gres
-
-NEED_COMMENT = "# gpupick: "
 
 
 def options(request: Request) -> dict[str, str]:
@@ -54,11 +52,7 @@ def script(request: Request) -> str:
     lines = [*start.before, *["# Put your own commands in place of this one."] * (not request.job.command)]
     lines.append(f"{_srun_step(request)} {_guarded(start.line)}" if start.as_step else start.line)
     shell = "#!/bin/bash -l" if request.site.modules else "#!/bin/bash"  # `module` needs a login shell
-    return f"{shell}\n{need_comment(request)}{header(request)}\n" + "".join(f"{line}\n" for line in lines)
-
-
-def need_comment(request: Request) -> str:
-    return f"{NEED_COMMENT}{printable(describe(request.need))}\n"
+    return f"{shell}\n{need_comment(request.need)}{header(request)}\n" + "".join(f"{line}\n" for line in lines)
 
 
 def srun(request: Request) -> str:
@@ -73,10 +67,6 @@ def salloc(request: Request) -> str:
     # salloc runs its command on the login node, so srun carries it to the GPUs.
     step = f" {_srun_step(request)} {task}" if (task := _task(request)) else ""
     return f"salloc {_flags(request)}{step}\n"
-
-
-def format_memory(megabytes: int) -> str:
-    return f"{megabytes // MB_PER_GB}G" if megabytes % MB_PER_GB == 0 else f"{megabytes}M"
 
 
 def _gpus(request: Request) -> dict[str, str]:

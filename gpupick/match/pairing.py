@@ -9,8 +9,8 @@ from typing import NamedTuple
 from gpupick.match.access import most_cpus, most_memory_mb
 from gpupick.match.hardware import carved_share
 from gpupick.model import Need, Node, Partition, Pool
+from gpupick.model.plan import Pairing
 from gpupick.model.units import MB_PER_GB
-from gpupick.plan.outcome import Pairing
 
 _UNKNOWN_CARD_GB = 16
 _CPUS_PER_GPU = 4

@@ -9,14 +9,15 @@ from dataclasses import replace
 
 from gpupick.match import node_obstacle, open_partitions
 from gpupick.match.access import gpu_limit_obstacle
+from gpupick.match.pairing import Landing, mps_can_cap, pair
+from gpupick.match.preference import preferred_pools
 from gpupick.model import Fit, Inventory, Job, Need, Partition, Pool, Request, Route
 from gpupick.model.clock import to_minutes
-from gpupick.plan.masks import Groups, bits, groups_of, union
-from gpupick.plan.outcome import Plan
-from gpupick.plan.pairing import Landing, mps_can_cap, pair
-from gpupick.plan.purpose import ASSUMED_MINUTES, Reserve, reserve_of
-from gpupick.plan.selection import Selection, Selector
-from gpupick.plan.targets import Target, preferred_pools, targets
+from gpupick.model.plan import Plan, Resort
+from gpupick.slurm.search.masks import Groups, bits, groups_of, union
+from gpupick.slurm.search.purpose import ASSUMED_MINUTES, resort_of
+from gpupick.slurm.search.selection import Selection, Selector
+from gpupick.slurm.search.targets import Target, targets
 
 
 def plan_slurm(inventory: Inventory, need: Need, job: Job, fits: tuple[Fit, ...]) -> Plan:
@@ -45,10 +46,10 @@ def plan_slurm(inventory: Inventory, need: Need, job: Job, fits: tuple[Fit, ...]
 
 def _in_order_of_resort(
     partitions: Mapping[str, Partition], need: Need, job: Job
-) -> Iterator[tuple[Reserve, list[str]]]:
-    reserves = {name: reserve_of(partition, timed=bool(need.hours)) for name, partition in partitions.items()}
+) -> Iterator[tuple[Resort, list[str]]]:
+    reserves = {name: resort_of(partition, timed=bool(need.hours)) for name, partition in partitions.items()}
     if job.partitions:  # what the user names is meant, whatever its purpose
-        reserves = dict.fromkeys(partitions, Reserve.NONE)
+        reserves = dict.fromkeys(partitions, Resort.NONE)
     for reserve in sorted(set(reserves.values())):
         yield reserve, [name for name in partitions if reserves[name] == reserve]
 

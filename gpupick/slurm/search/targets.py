@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gpupick.match import units_needed
 from gpupick.model import Fit, Gres, Need, Pool
-from gpupick.plan.masks import Groups, union
+from gpupick.slurm.search.masks import Groups, union
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,6 @@ class Target:
     def without(self, mask: int) -> Target:
         """With these groups counted as bad."""
         return Target(self.gres, self.pools, {b: n for b, n in self.gpus.items() if not b & mask}, self.bad | mask)
-
-
-def preferred_pools(fits: Sequence[Fit], need: Need) -> Iterator[list[Pool]]:
-    """What to aim for, best first: for part of a GPU the smallest slices, then shares, then whole cards."""
-    pools = [fit.pool for fit in fits if fit.fits]
-    slices = [pool for pool in pools if pool.kind == "mig"]
-    shares = [pool for pool in pools if pool.kind == "shared"]
-    by_size = [[p for p in slices if (p.vram_gb or 0) == size] for size in sorted({p.vram_gb or 0 for p in slices})]
-    choices = [shares, *by_size] if need.shared else [*by_size, shares]
-    yield from filter(None, (*choices, [pool for pool in pools if pool.kind == "whole"]))
 
 
 def targets(groups: Groups, fits: Sequence[Fit], wanted: Sequence[Pool], need: Need) -> Iterator[Target]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from gpupick.model import Gres
-from gpupick.model.hostlist import expand
+from gpupick.model.cluster import Gres
 
 SHARING = ("shard", "mps")
 _SUFFIXES = ("", "K", "M", "G", "T", "P")
@@ -17,7 +16,7 @@ _ENTRY = re.compile(r"([^,()]+)(?:\(([^)]*)\))?")
 def parse_gres(text: str) -> tuple[Gres, ...]:
     """`gpu:a100:4(S:0-1),VramPerGpu:no_consume:40G`. A type listed once per socket is summed."""
     counts: dict[tuple[str, str, bool], int] = {}
-    for gres, _ in _entries(text):
+    for gres, _ in gres_entries(text):
         key = (gres.name, gres.type, gres.no_consume)
         counts[key] = counts.get(key, 0) + gres.count
     return tuple(Gres(name, kind, count, flag) for (name, kind, flag), count in counts.items() if count)
@@ -36,34 +35,7 @@ def format_gres(gres: Gres) -> str:
     return ":".join(filter(None, (gres.name, gres.type, f"{count}{_SUFFIXES[power]}")))
 
 
-@lru_cache(maxsize=4096)
-def free_counts(configured: tuple[Gres, ...], gres_used: str) -> tuple[int, ...]:
-    """What GresUsed leaves of each entry. A card that is shared out is not free as a whole."""
-    used = _entries(gres_used)
-    cards = sum(gres.count for gres in configured if gres.name == "gpu") or 1
-    free = []
-    for gres in configured:
-        taken = 0
-        for entry, detail in used:
-            if entry.type not in (gres.type, "") and gres.type:
-                continue
-            if entry.name == gres.name:
-                # Before 23.11 the figure for shards counts the cards in use, not the shards.
-                by_card = gres.name in SHARING and detail.startswith("IDX")
-                taken += entry.count * gres.count // cards if by_card else entry.count
-            elif gres.name == "gpu" and entry.name in SHARING:
-                taken += _cards_shared_out(detail)
-        free.append(max(0, gres.count - taken))
-    return tuple(free)
-
-
-def _cards_shared_out(detail: str) -> int:
-    if indices := re.fullmatch(r"IDX:(\d[\d,-]*)", detail):
-        return len(expand(f"[{indices[1]}]"))
-    return len(re.findall(r"(?:^|,)[1-9]\d*/", detail))
-
-
-def _entries(text: str) -> list[tuple[Gres, str]]:
+def gres_entries(text: str) -> list[tuple[Gres, str]]:
     entries = []
     for entry, detail in _ENTRY.findall(text.replace("(null)", "")):
         name, *rest = entry.split(":")

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from gpupick.match import match
 from gpupick.model import Fit, Inventory, Job, Need, Route
-from gpupick.plan.outcome import Plan
-from gpupick.plan.purpose import Reserve, reserve_of_name
+from gpupick.model.plan import Plan, Resort
+from gpupick.slurm.search.purpose import resort_of_name
 
 Planner = Callable[[Inventory, Need, Job, tuple[Fit, ...]], Plan]
 
@@ -39,5 +39,5 @@ def plan_by_routes(planner: Planner, inventory: Inventory, need: Need, job: Job,
     return replace(best, fits=tuple(fits))
 
 
-def _reserve(route: Route, job: Job) -> Reserve:
-    return Reserve.NONE if route.default_qos or job.qos else reserve_of_name(route.qos or "")
+def _reserve(route: Route, job: Job) -> Resort:
+    return Resort.NONE if route.default_qos or job.qos else resort_of_name(route.qos or "")

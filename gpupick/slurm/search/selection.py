@@ -11,9 +11,9 @@ from itertools import product
 
 from gpupick.identify.thresholds import capability_of, units_per_gb
 from gpupick.model import Gres, Inventory, Need
-from gpupick.plan.cover import Formula, shortest_formula
-from gpupick.plan.masks import bits, groups_of, intersection, size, union
-from gpupick.plan.targets import Target
+from gpupick.slurm.search.cover import Formula, shortest_formula
+from gpupick.slurm.search.masks import bits, groups_of, intersection, size, union
+from gpupick.slurm.search.targets import Target
 from gpupick.slurm.tables import UNNAMED
 
 _USABLE_FEATURE = re.compile(r"[\w.:=+/@-]+", re.ASCII)  # others would be read as operators

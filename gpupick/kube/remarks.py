@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpupick.model import Finding, Request
-from gpupick.plan import Plan
+from gpupick.model.plan import Plan
 
 
 def not_checked(made: Plan, request: Request) -> Iterator[Finding]:

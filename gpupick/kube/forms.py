@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gpupick.kube.conventions import NODE_NAME
+from gpupick.launch import task_words
 from gpupick.model import Claim, Request, Requirement, Taint, UsageError
-from gpupick.render.launch import task_words
-from gpupick.render.slurm import format_memory, need_comment
+from gpupick.model.units import format_memory
+from gpupick.need.comment import need_comment
 
 DEFAULT_NAME = "gpu-job"
 DEFAULT_IMAGES = {
@@ -62,7 +63,7 @@ def _document(request: Request, version: str, kind: str, spec: Iterable[str]) ->
     lines += [f"apiVersion: {version}", f"kind: {kind}", *_metadata(request, _name(request))]
     if request.job.queue:
         lines += ["  labels:", f"    {_QUEUE_LABEL}: {scalar(request.job.queue)}"]
-    return need_comment(request) + "".join(f"{line}\n" for line in (*lines, "spec:", *_indented(spec, 2)))
+    return need_comment(request.need) + "".join(f"{line}\n" for line in (*lines, "spec:", *_indented(spec, 2)))
 
 
 def _name(request: Request) -> str:

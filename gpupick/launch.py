@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from gpupick.model import Request
 from gpupick.model.launchers import MPI_PROGRAMS, recognise
-from gpupick.render.shell import command_line, join, quote
+from gpupick.model.shell import command_line, join, quote
 
 SHOW_THE_GPU = {"nvidia": "nvidia-smi", "amd": "rocm-smi", "intel": "xpu-smi discovery", "cambricon": "cnmon"}
 _CONTAINER_FLAGS = {"nvidia": ["--nv"], "amd": ["--rocm"]}

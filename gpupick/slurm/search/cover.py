@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from gpupick.plan.masks import bits, intersection, size, union
+from gpupick.slurm.search.masks import bits, intersection, size, union
 
 Term = tuple[str, ...]  # features that must all hold
 _MOST_PAIRED = 24  # of one node's features

@@ -6,10 +6,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from gpupick.kube.affinity import Term, affinity
 from gpupick.kube.conventions import NAMING_LABELS, NODE_NAME
 from gpupick.kube.dra import SELECTING_ATTRIBUTES
+from gpupick.kube.offline import unchecked_affinity
 from gpupick.match import node_obstacle
 from gpupick.match.hardware import carved_share
+from gpupick.match.pairing import Landing, pair
+from gpupick.match.preference import preferred_pools
 from gpupick.model import (
     Accelerator,
     Claim,
@@ -25,12 +29,7 @@ from gpupick.model import (
     Taint,
 )
 from gpupick.model.clock import to_minutes
-from gpupick.plan.affinity import Term, affinity
-from gpupick.plan.masks import groups_of
-from gpupick.plan.offline import unchecked_affinity
-from gpupick.plan.outcome import Plan
-from gpupick.plan.pairing import Landing, pair
-from gpupick.plan.targets import preferred_pools
+from gpupick.model.plan import Plan
 
 _HAMI = "nvidia.com/gpumem"
 
@@ -105,7 +104,7 @@ def _plan(empty: Plan, option: _Option) -> Plan:
     places = [(pool, group) for pool, group in option.places if option.names(group, need)]
     good = list(dict.fromkeys(group for _, group in places))
     tolerations = tuple(dict.fromkeys(taint for group in good for taint in group.node.taints))
-    neighbours = groups_of(inventory).pools_on
+    neighbours = inventory.pools_on
     namespace = inventory.cluster.partitions[0]
     landings = [Landing(group.node, namespace, pool, neighbours[group]) for pool, group in places]
     pairing = pair(need, need.gpu_count, landings, wants_cpus=True)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gpupick.model import Cluster, GpuModel, Inventory, Pool
+from gpupick.model.gres import SHARING
 from gpupick.model.hostlist import compress
 from gpupick.model.pool import total_free
 from gpupick.model.units import listing, number, plural
 from gpupick.plan import Plan
-from gpupick.slurm.gres import SHARING
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,87 @@
+"""A request as Slurm's client hands it to the controller."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from gpupick.model import Gres
+from gpupick.model.verdict import Obstacle
+from gpupick.slurm.directives import Option
+
+Exclusive = Literal["", "node", "user", "mcs", "topo"]
+
+
+class NodeCount(NamedTuple):
+    least: int
+    most: int
+    only: tuple[int, ...] = ()  # of `-N 1,2,8` or `-N 2-8:2`: the sizes between the two that will do
+
+
+@dataclass(frozen=True)
+class SlurmAsk:
+    """The values that were stated, with None or nothing for the rest. `layout` works out what they imply."""
+
+    options: Mapping[str, Option] = field(default_factory=dict, compare=False)  # those that count, by long name
+    obstacles: tuple[Obstacle, ...] = ()  # all that can be said of it without a cluster
+
+    partitions: tuple[str, ...] = ()
+    account: str = ""  # in lower case, as is the QOS
+    qos: tuple[str, ...] = ()
+    reservations: tuple[str, ...] = ()
+    clusters: tuple[str, ...] = ()
+    wckey: str = ""
+
+    nodes: NodeCount | None = None
+    ntasks: int | None = None
+    ntasks_per_node: int | None = None
+    ntasks_per_socket: int | None = None
+    ntasks_per_core: int | None = None
+    ntasks_per_gpu: int | None = None
+    cpus_per_task: int | None = None
+    cpus_per_gpu: int | None = None
+    mincpus: int | None = None
+    overcommit: bool = False
+
+    mem_mb: int | None = None  # 0 is all of a node's
+    mem_per_cpu_mb: int | None = None
+    mem_per_gpu_mb: int | None = None
+    tmp_mb: int | None = None
+
+    # Entries with a count of 0 are left out.
+    gres_per_node: tuple[Gres, ...] = ()  # of `--gres` and `--gpus-per-node`, GPUs or not
+    gres_per_job: tuple[Gres, ...] = ()
+    gres_per_task: tuple[Gres, ...] = ()
+    gres_per_socket: tuple[Gres, ...] = ()
+    licenses: tuple[tuple[Gres, ...], ...] = ()  # alternatives, each of which holds all its names and counts
+
+    constraint: str = ""
+    prefer: str = ""
+    batch_features: str = ""
+    nodelist: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    sockets_per_node: int | None = None
+    cores_per_socket: int | None = None
+    threads_per_core: int | None = None  # also from `-B` and `--hint=nomultithread`
+    core_spec: int | None = None
+    exclusive: Exclusive = ""
+    contiguous: bool = False
+
+    minutes: int | None = None
+    unlimited_time: bool = False  # `-t 0` or `-t UNLIMITED`
+    least_minutes: int | None = None
+    array_tasks: int = 0
+    last_array_index: int = 0
+    held: bool = False
+    begins_later: bool = False  # `--begin` names a time to come
+    minutes_to_deadline: int | None = None  # from now; negative if it has passed
+    depends_on: tuple[str, ...] = ()  # job ids
+    nice: int = 0
+
+    def text(self, name: str) -> str:
+        """An option's value as it was written."""
+        return (self.options[name].value or "") if name in self.options else ""
+
+    def line(self, *options: str) -> int | None:
+        return next((self.options[name].line or None for name in options if name in self.options), None)

@@ -1,0 +1,27 @@
+"""From a source to an inventory: the cluster, the site's profile over it, and its GPUs identified."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from gpupick.catalog import Catalog, load_catalog
+from gpupick.identify import identify
+from gpupick.model import Inventory
+from gpupick.site import apply_site, load_sites, site_for
+from gpupick.sources import Source, read_cluster
+
+
+def survey(source: Source | None = None, catalog: Catalog | None = None) -> Inventory:
+    """Read a cluster (the live one by default) and identify its GPUs."""
+    source = source or Source()
+    sites = load_sites(source.site) if source.site or not source.demo else []
+    catalog = catalog or full_catalog(source)
+    cluster = read_cluster(source, catalog)
+    site = site_for(sites, cluster.name)
+    return identify(apply_site(cluster, site), catalog, site)
+
+
+def full_catalog(source: Source | None = None, extra: Sequence[str] = ()) -> Catalog:
+    """With the cards that site profiles add, and those of the `extra` files."""
+    sites = load_sites(source.site if source else None)
+    return load_catalog([*(path for site in sites for path in site.catalog), *extra])
