@@ -231,6 +231,6 @@ def read_message(text: str) -> list[Finding]:
     for sign in SIGNS:
         if re.search(sign.pattern, text, re.IGNORECASE | re.MULTILINE):
             seen.append(sign)
-    codes = [sign.code for sign in seen]
+    codes: list[str] = [sign.code for sign in seen]
     kept = (sign for sign in seen if not any(codes.count(code) > (code == sign.code) for code in sign.unless.split()))
     return [Finding(sign.code, sign.level, sign.message, sign.fix) for sign in kept]
