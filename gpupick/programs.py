@@ -15,7 +15,6 @@ DEFAULT_TIMEOUT_S = 20.0
 Done = subprocess.CompletedProcess[str]
 Call = Callable[[], Done]  # waits for the program's end
 _running: set[subprocess.Popen[str]] = set()
-_ahead: dict[tuple[str, ...], Call] = {}
 
 
 class Calls:
@@ -24,7 +23,6 @@ class Calls:
     def __init__(self, timeout_s: float, env: Mapping[str, str] | None = None) -> None:
         self._timeout_s, self._env = timeout_s, env
         self._started: list[subprocess.Popen[str]] = []
-        self._offered: list[tuple[str, ...]] = []
 
     def __enter__(self) -> Calls:
         return self
@@ -32,17 +30,8 @@ class Calls:
     def __exit__(self, *exception: object) -> None:
         for process in self._started:
             _end(process)
-        for argv in self._offered:
-            _ahead.pop(argv, None)
-
-    def start_ahead(self, argv: tuple[str, ...]) -> None:
-        """Whoever next starts this program within the block gets this call instead."""
-        _ahead[argv] = self.start(argv)
-        self._offered.append(argv)
 
     def start(self, argv: Sequence[str], stdin: str = "") -> Call:
-        if under_way := _ahead.pop(tuple(argv), None):
-            return under_way
         outcome: list[Done | ClusterError] = []
         pipe = subprocess.PIPE
         try:

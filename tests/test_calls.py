@@ -3,6 +3,7 @@
 import pytest
 
 from gpupick import Source, survey
+from gpupick.slurm import asked_ahead
 from gpupick.slurm.scontrol import cluster_from, parse_record, parse_scontrol
 from tests.builders import node, partition
 from tests.conftest import gpupick
@@ -27,10 +28,20 @@ def test_each_question_is_asked_once(asked, verb):
 @pytest.mark.parametrize(
     "words", ["sbatch --demo", "list --from cluster", "list --kube", "list --context x", "pod --offline", "need a100"]
 )
-def test_the_controller_is_left_alone_when_it_is_not_the_source(asked, monkeypatch, words):
-    monkeypatch.setattr("gpupick.programs.Calls.start_ahead", lambda _, argv: pytest.fail(f"asked {argv}"))
+def test_the_controller_is_left_alone_when_it_is_not_the_source(asked, words):
     gpupick(*words.split())
     assert asked() == []
+
+
+def test_the_controller_is_not_asked_about_a_need_that_cannot_be_read(asked):
+    assert gpupick("sbatch", "nonsenseword").status == 2
+    assert asked() == []
+
+
+def test_asking_ahead_asks_nothing(asked):
+    with asked_ahead(5):
+        assert asked() == []
+        assert survey(Source()).pools
 
 
 def test_an_answer_that_a_failed_run_left_unread_is_not_used_later(asked, tmp_path):

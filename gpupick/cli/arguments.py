@@ -57,13 +57,6 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     return arguments
 
 
-def reads_live_slurm(arguments: argparse.Namespace) -> bool:
-    """Whether the command is sure to try that first."""
-    elsewhere = arguments.saved or arguments.demo or arguments.offline or arguments.context or arguments.namespace
-    picking = arguments.verb in (SCREEN, "sbatch", "srun", "salloc", "list")
-    return picking and not elsewhere and arguments.scheduler != "kubernetes"
-
-
 def parser_of(verb: str) -> Parser:
     summary, additions = VERBS[verb]
     parser = _Parser(

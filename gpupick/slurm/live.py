@@ -26,17 +26,6 @@ _NODES = ("scontrol", "-a", "-d", "-o", "show", "node")  # -d adds GresUsed; -a,
 _OPTIONAL = (("scontrol", "-o", "show", "reservation"), queue.QUERY)
 
 
-@contextlib.contextmanager
-def asked_ahead(timeout_s: float) -> Iterator[None]:
-    """Start the calls of the next `read_live`, which reports whatever goes wrong with them."""
-    with programs.Calls(timeout_s, environment()) as calls:
-        with contextlib.suppress(NoClusterError):
-            require_slurm("scontrol")
-            for query in (_NODES, _CONFIG, _PARTITIONS, *_OPTIONAL):
-                calls.start_ahead(query)
-        yield
-
-
 def read_live(timeout_s: float = programs.DEFAULT_TIMEOUT_S, reservation: str | None = None) -> Cluster:
     sinfo_only = not shutil.which("scontrol") and shutil.which("sinfo")
     require_slurm("sinfo" if sinfo_only else "scontrol")
