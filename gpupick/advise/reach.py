@@ -24,14 +24,14 @@ def platform_change(pool: Pool, made: Plan) -> dict[str, Any]:
 
 
 def other_platform_left_out(made: Plan, request: Request) -> Iterator[Finding]:
-    by_reason: dict[str, list[Pool]] = {}
+    by_platform: dict[tuple[str, str], list[Pool]] = {}
     for fit in made.fits:
-        if fit.other_platform and ": " in fit.reason:
-            by_reason.setdefault(fit.reason, []).append(fit.pool)
-    for reason, pools in by_reason.items():
-        cause, fix = reason.split(": ")
+        if fit.platform_word:
+            by_platform.setdefault((fit.platform_cause, fit.platform_word), []).append(fit.pool)
+    for (cause, word), pools in by_platform.items():
         instead = replace(made.need, **platform_change(pools[0], made))
-        yield Finding("other-platform", "hint", f"left out {_labels(pools)}: {cause}", f"to use that, {fix}", instead)
+        message = f"left out {_labels(pools)}: {cause}"
+        yield Finding("other-platform", "hint", message, f"to use that, add `{word}`", instead)
 
 
 def fitting_gpus_left_out(made: Plan, request: Request) -> Iterator[Finding]:
@@ -57,8 +57,7 @@ def fitting_gpus_left_out(made: Plan, request: Request) -> Iterator[Finding]:
 
 
 def undecided_left_out(made: Plan, request: Request) -> Iterator[Finding]:
-    doubts = ("may ", "unknown", "VRAM unknown", "NVLink not shown")
-    if unsure := [fit.pool for fit in made.fits if fit.reason.startswith(doubts) and fit.pool.kind == "whole"]:
+    if unsure := [fit.pool for fit in made.fits if fit.undecided and fit.pool.kind == "whole"]:
         message = f"left out {_labels(unsure)}: the cluster does not show enough to be sure of a fit"
         yield Finding("card-undecided", "hint", message, "`gpupick list --evidence` shows what is known")
 

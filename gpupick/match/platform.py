@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gpupick.model import Inventory, Need, Pool
+from gpupick.model import Fit, Inventory, Need, Pool
 
+# For each CPU architecture: its name in a sentence, and its word in a need.
 _HOSTS = {"aarch64": ("an Arm", "arm"), "ppc64le": ("a POWER", "ppc64le"), "x86_64": ("an x86", "x86")}
 
 
@@ -25,7 +26,9 @@ def choose_platform(inventory: Inventory, need: Need, obstacles: Mapping[Pool, s
     reach: Counter[Platform] = Counter()
     for pool, obstacle in obstacles.items():
         platform = _platform_of(pool)
-        if (any_vendor or platform.vendor == home.vendor) and (any_host or platform.cpu_arch == home.cpu_arch):
+        vendor_will_do = any_vendor or platform.vendor == home.vendor
+        host_will_do = any_host or platform.cpu_arch == home.cpu_arch
+        if vendor_will_do and host_will_do:
             reach[platform] += 0 if obstacle else pool.total
 
     def preference(platform: Platform) -> tuple[bool, bool, bool, int]:
@@ -34,14 +37,20 @@ def choose_platform(inventory: Inventory, need: Need, obstacles: Mapping[Pool, s
     return max(reach, key=preference, default=home)
 
 
-def platform_obstacle(pool: Pool, platform: Platform) -> str:
-    own = _platform_of(pool)
-    if own.vendor != platform.vendor:
-        return f"another vendor: add `{own.vendor}`" if pool.vendor else "unknown card"
-    if own.cpu_arch != platform.cpu_arch:
-        host, word = _HOSTS.get(own.cpu_arch, (f"a {own.cpu_arch}", own.cpu_arch))
-        return f"{host} host: add `{word}`"
-    return ""
+def platform_misfit(pool: Pool, chosen: Platform) -> Fit | None:
+    """The Fit of a pool that is not on the chosen platform."""
+    platform = _platform_of(pool)
+    if platform == chosen:
+        return None
+    if platform.vendor == chosen.vendor:
+        host, word = _HOSTS.get(platform.cpu_arch, (f"a {platform.cpu_arch}", platform.cpu_arch))
+        cause = f"{host} host"
+    elif pool.vendor:
+        cause, word = "another vendor", pool.vendor
+    else:
+        return Fit(pool, suitable=False, reason="unknown card", other_platform=True, undecided=True)
+    reason = f"{cause}: add `{word}`"
+    return Fit(pool, suitable=False, reason=reason, other_platform=True, platform_cause=cause, platform_word=word)
 
 
 def _platform_of(pool: Pool) -> Platform:
@@ -53,5 +62,7 @@ def _usual_vendor(inventory: Inventory, need: Need) -> str:
     totals: Counter[str] = Counter()
     for pool in inventory.pools:
         if pool.vendor and pool.vendor not in need.not_vendors:
-            totals[pool.vendor] += pool.total * (pool.kind != "shared")
-    return "nvidia" if "nvidia" in totals or not totals else totals.most_common(1)[0][0]
+            totals[pool.vendor] += 0 if pool.kind == "shared" else pool.total  # one card can be a hundred shares
+    if "nvidia" in totals or not totals:
+        return "nvidia"
+    return max(totals, key=lambda vendor: totals[vendor])

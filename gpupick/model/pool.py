@@ -152,6 +152,9 @@ class Fit:
     reason: str = ""  # why it does not fit
     other_platform: bool = False  # only its vendor or its host's architecture is wrong
     closed: bool = False  # to this user, whatever the need
+    undecided: bool = False  # its hardware might do, but the cluster does not show enough
+    platform_cause: str = ""  # how its platform is known to differ: "another vendor", "an Arm host"
+    platform_word: str = ""  # what a need adds to be given that platform: "amd", "arm"
 
     @property
     def fits(self) -> bool:
