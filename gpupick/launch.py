@@ -8,13 +8,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from gpupick.catalog.loading import software_of
 from gpupick.model import Request
 from gpupick.model.launchers import MPI_PROGRAMS, recognise
 from gpupick.model.shell import command_line, join, quote
 
-SHOW_THE_GPU = {"nvidia": "nvidia-smi", "amd": "rocm-smi", "intel": "xpu-smi discovery", "cambricon": "cnmon"}
-_CONTAINER_FLAGS = {"nvidia": ["--nv"], "amd": ["--rocm"]}
-_VISIBLE = {"amd": "ROCR_VISIBLE_DEVICES", "intel": "ZE_AFFINITY_MASK"}
 _RENDEZVOUS = (
     'export MASTER_ADDR=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1)',
     "export MASTER_PORT=$((20000 + SLURM_JOB_ID % 10000))  # jobs that share a node need their own",
@@ -44,7 +42,7 @@ def launch(request: Request) -> Launch:
         return Launch((*before, *_RENDEZVOUS), f"bash -c {quote(each)} - {join(words)}", True)
     if request.launcher == "mpi" and request.tasks_per_node > 1:
         # Narrowing the variable, unlike --gpus-per-task, leaves the ranks able to reach each other's GPUs.
-        name = _VISIBLE.get(request.vendor or "", "CUDA_VISIBLE_DEVICES")
+        name = software_of(request.vendor).visible_devices
         each = f'gpus=(${{{name}//,/ }}); {name}=${{gpus[SLURM_LOCALID]}} exec "$@"'
         return Launch(tuple(before), f"bash -c {quote(each)} - {join(words)}", True)
     return Launch(tuple(before), command_line(words), nodes > 1 or request.launcher in ("lightning", "mpi"))
@@ -54,7 +52,7 @@ def task_words(request: Request) -> list[str]:
     """The command with the launcher's options and the container around it."""
     words = list(request.job.command)
     if not words:
-        words = SHOW_THE_GPU.get(request.vendor or "", "hostname").split()
+        words = list(software_of(request.vendor).shows_the_gpu)
     if request.launcher == "torchrun":
         words = _torchrun(words, request)
     elif request.launcher == "vllm" and request.job.command:
@@ -63,7 +61,7 @@ def task_words(request: Request) -> list[str]:
         words = _without(words[1:], _MPI_LAYOUT) or words  # srun takes its place
     if image := request.job.container:
         image = f"./{image}" if image.startswith("-") else image
-        words = ["apptainer", "exec", *_CONTAINER_FLAGS.get(request.vendor or "", []), image, *words]
+        words = ["apptainer", "exec", *software_of(request.vendor).apptainer_flags, image, *words]
     return words
 
 

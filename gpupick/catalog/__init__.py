@@ -1,4 +1,4 @@
-"""The cards that gpupick knows, read from one YAML file per vendor."""
+"""What gpupick knows of the world, read from YAML: each vendor's cards, and the tables in the sub-folders."""
 
 from gpupick.catalog.index import Catalog, squash
 from gpupick.catalog.loading import load_catalog

@@ -1,129 +1,79 @@
-"""Reading and validating catalog files."""
+"""What every run needs of the catalog: the cards and their vendors' software, which share one entry of the cache."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gpupick.catalog.cache import entry_for, keep, recall
-from gpupick.catalog.index import Catalog, squash
-from gpupick.files import read_text
-from gpupick.model import Architecture, GpuModel, UsageError, records
-from gpupick.model.cards import MigProfile
-from gpupick.model.documents import load_yaml
-from gpupick.model.records import RecordError
-from gpupick.model.spelling import did_you_mean
+from gpupick.catalog.cache import cached
+from gpupick.catalog.card_files import extended
+from gpupick.catalog.index import Catalog
+from gpupick.catalog.tables import BUILT_IN, read_entries
+from gpupick.model import Architecture, GpuModel, MigProfile, UsageError, records
 
-VERSION = 1
-MOST_MB = 1
-_HERE = Path(__file__).parent
-# A wheel carries the files; an editable install reads them from the checkout.
-_BUILT_IN = _HERE / "data" if (_HERE / "data").is_dir() else _HERE.parents[1] / "catalog"
-_SECTIONS = {"version": int, "vendor": str, "architectures": list, "cards": list, "mig_profiles": dict}
-_CHOICES = {
-    "confidence": ("two-sources", "one-source", "derived", "recalled"),
-    "nvlink": ("none", "bridge", "sxm"),
-    "mps": ("none", "basic", "full"),
-    "host_arch": (None, "x86_64", "aarch64", "ppc64le"),
-}
+SOFTWARE = BUILT_IN / "vendors" / "software.yaml"
+# Cards are cached as built, since validating them all takes too long for each run. So this code is a source too.
+_HERE = Path(__file__)
+_BUILDERS = (_HERE, _HERE.with_name("card_files.py"), _HERE.parents[1] / "model" / "cards.py")
+
+
+@dataclass(frozen=True)
+class Software:
+    """What goes with one vendor's cards. The defaults serve a vendor that has nothing of its own."""
+
+    vendor: str
+    example: str  # one of its cards
+    shows_the_gpu: tuple[str, ...] = ("hostname",)  # the command of a job that was given none
+    visible_devices: str = "CUDA_VISIBLE_DEVICES"  # the variable in which Slurm lists a job's GPUs
+    apptainer_flags: tuple[str, ...] = ()  # that bring the driver into a container
+    image: str = "ubuntu:24.04"  # of a Pod that was given none
 
 
 def load_catalog(extra: Sequence[str | Path] = ()) -> Catalog:
     """The built-in cards and those of the `extra` files, which replace any of the same model and variant."""
     built_in = _built_in()
-    return _extended(built_in, extra) if extra else built_in
+    return extended(built_in, extra) if extra else built_in
+
+
+def software_of(vendor: str | None) -> Software:
+    for entry in _stored()["software"]:
+        if entry["vendor"] == vendor:
+            return records.load(Software, entry)
+    return Software(vendor or "", example="")
 
 
 @cache
 def _built_in() -> Catalog:
-    paths = sorted(_BUILT_IN.glob("*.yaml"))
-    if not paths:
-        raise UsageError(f"the catalog is missing from `{_BUILT_IN}`", "install gpupick again")
-    entry = entry_for(paths)
-    if not (catalog := recall(entry)):
-        keep(entry, catalog := _extended(Catalog((), ()), paths))
-    return catalog
+    stored = _stored()
+    cards = [_card(fields) for fields in stored["cards"]]
+    architectures = [Architecture(**_with_tuples(fields)) for fields in stored["architectures"]]
+    return Catalog(cards, architectures)
 
 
-def _extended(base: Catalog, paths: Sequence[str | Path]) -> Catalog:
-    cards = {card.name: card for card in base.cards}
-    architectures = dict(base.architectures)
-    for path in paths:
-        try:
-            document = _document(read_text(path, MOST_MB))
-            for entry in document.get("architectures", []):
-                architecture = records.load(Architecture, {**_mapping(entry), "vendor": document["vendor"]})
-                architectures[architecture.name] = architecture
-            cards.update(_cards(document, architectures))
-        except RecordError as error:
-            raise UsageError(f"broken catalog `{path}`: {error}", "correct it; see docs/catalog.md") from error
-    return Catalog(cards.values(), architectures.values())
+@cache
+def _stored() -> Any:
+    card_files = sorted(BUILT_IN.glob("*.yaml"))
+    if not card_files:
+        raise UsageError(f"the catalog is missing from `{BUILT_IN}`", "install gpupick again")
+    return cached("catalog", [*card_files, SOFTWARE, *_BUILDERS], lambda: _read(card_files))
 
 
-def _document(text: str) -> dict[str, Any]:
-    document = _mapping(next(iter(load_yaml(text)), None))
-    for key, value in document.items():
-        if key not in _SECTIONS:
-            raise RecordError(f"unknown key `{key}`{did_you_mean(str(key), _SECTIONS)}")
-        if not isinstance(value, _SECTIONS[key]):
-            raise RecordError(f"`{key}` cannot be `{records.brief(value)}`")
-    if document.get("version") != VERSION:
-        raise RecordError(f"this gpupick reads files that say `version: {VERSION}`")
-    for key in ("vendor", "cards"):
-        if not document.get(key):
-            raise RecordError(f"`{key}` is missing")
-    return {**document, "vendor": document["vendor"].lower()}
+def _read(card_files: Sequence[Path]) -> dict[str, list[Any]]:
+    catalog = extended(Catalog((), ()), card_files)
+    return {
+        "cards": [asdict(card) for card in catalog.cards],
+        "architectures": [asdict(architecture) for architecture in catalog.architectures.values()],
+        "software": read_entries(SOFTWARE, Software),
+    }
 
 
-def _mapping(entry: object) -> dict[str, Any]:
-    if not isinstance(entry, dict):
-        raise RecordError(f"expected keys and values, found `{records.brief(entry)}`")
-    return entry
+def _card(fields: dict[str, Any]) -> GpuModel:
+    profiles = [MigProfile(**profile) for profile in fields["mig_profiles"]]
+    return GpuModel(**_with_tuples({**fields, "mig_profiles": profiles}))
 
 
-def _cards(document: dict[str, Any], architectures: dict[str, Architecture]) -> dict[str, GpuModel]:
-    cards: dict[str, GpuModel] = {}
-    for position, entry in enumerate(document["cards"], 1):
-        try:
-            for card in _variants(dict(_mapping(entry)), document):
-                _check(card, architectures)
-                if cards.setdefault(card.name, card) is not card:
-                    raise RecordError(f"variant `{card.variant}` is listed twice")
-        except RecordError as error:
-            name = entry.get("model", position) if isinstance(entry, dict) else position
-            raise RecordError(f"card `{records.brief(name)}`: {error}") from None
-    return cards
-
-
-def _variants(family: dict[str, Any], document: dict[str, Any]) -> Iterator[GpuModel]:
-    variants = family.pop("variants", [{}])
-    if not (isinstance(variants, list) and variants):
-        raise RecordError("`variants` must be a list of at least one")
-    tables = document.get("mig_profiles", {})
-    for variant in variants:
-        fields = {**family, **_mapping(variant), "vendor": document["vendor"]}
-        fields.setdefault("variant", f"{fields.get('vram_gb')}GB")
-        if "mig" in fields:
-            table = records.brief(fields.pop("mig"))
-            if table not in tables:
-                raise RecordError(f"`mig_profiles` has no table `{table}`")
-            fields["mig_profiles"] = tables[table]
-        yield records.load(GpuModel, fields, (MigProfile,))
-
-
-def _check(card: GpuModel, architectures: dict[str, Architecture]) -> None:
-    for key, choices in _CHOICES.items():
-        if getattr(card, key) not in choices:
-            raise RecordError(f"`{key}` must be one of: {', '.join(filter(None, choices))}")
-    if card.architecture and card.architecture not in architectures:
-        suggestion = did_you_mean(card.architecture, architectures)
-        raise RecordError(f"`{card.architecture}` is not listed under `architectures`{suggestion}")
-    if not card.vram_gb:
-        raise RecordError("`vram_gb` must be above 0")
-    if not all(map(squash, (card.model, *card.aliases))):
-        raise RecordError("a model or alias needs a letter or a digit")
-    if not all(re.fullmatch(r"\d+(\.\d+)?", version) for version in (card.min_cuda, card.max_cuda) if version):
-        raise RecordError('a CUDA version reads like "11.8"')
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}

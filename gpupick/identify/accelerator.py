@@ -7,10 +7,10 @@ import re
 from dataclasses import replace
 
 from gpupick.catalog import Catalog
+from gpupick.catalog.machines import machine_of, models_with_pci_id
 from gpupick.identify.candidates import Candidates
 from gpupick.identify.clues import Clue, read_clue
 from gpupick.identify.verdict import Device, conclude
-from gpupick.kube.conventions import card_text
 from gpupick.model import Accelerator
 from gpupick.model.units import number
 
@@ -21,7 +21,7 @@ def identify_accelerator(accelerator: Accelerator, catalog: Catalog) -> Device:
     found = Candidates(catalog)
     if vendor := accelerator.vendor:
         found.cards = [card for card in found.cards if card.vendor == vendor]
-    clues = {name: read_clue(card_text(name), catalog, names_a_gpu=True) for name in accelerator.names}
+    clues = {name: read_clue(_card_text(name), catalog, names_a_gpu=True) for name in accelerator.names}
     _by_names(found, clues)
     profile = next((clue.profile for clue in clues.values() if clue.profile), None)
     kind = {"whole": "whole", "mig": "mig"}.get(accelerator.mode, "shared")
@@ -46,6 +46,22 @@ def identify_accelerator(accelerator: Accelerator, catalog: Catalog) -> Device:
         )
         return _shared(device, accelerator, profile.gb if profile else whole_gb, is_a_slice=bool(profile))
     return _other_vendors_slice(device, accelerator, size_gb) if kind == "mig" and not profile else device
+
+
+def _card_text(name: str) -> str:
+    """What `key=value` says about the card, in words that can be read as a clue."""
+    key, _, value = name.partition("=")
+    if key.endswith("instance-type"):
+        machine = machine_of(value)
+        return machine.card if machine else ""
+    if key.endswith("device-id"):
+        return " ".join(models_with_pci_id(value))
+    if key.lower().endswith(("compute", "capability")):
+        major_and_minor = value.split(".")[:2]
+        return f"cc {'.'.join(major_and_minor)}"
+    if key == "resource":  # without its domain, and without the suffix that says how the card is shared
+        return re.sub(r"\.(share|smlu|mim-).*", "", value.partition("/")[2])
+    return value
 
 
 def _by_names(found: Candidates, clues: dict[str, Clue]) -> None:

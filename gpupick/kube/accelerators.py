@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from gpupick.catalog import squash
-from gpupick.kube.conventions import NAMING_LABELS, PART_OF_A_CARD, vendor_of
+from gpupick.catalog.machines import has_part_of_a_card
+from gpupick.kube.conventions import NAMING_LABELS, vendor_of
 from gpupick.model import Accelerator
 
 Labels = Mapping[str, str]
@@ -86,7 +87,7 @@ def _nvidia(plain: Accelerator, labels: Labels, allocatable: Mapping[str, int]) 
     replicas = _number(labels, f"{_GKE}max-shared-clients-per-gpu", f"{own}.replicas") or 1
     cards = _number(labels, f"{own}.count", "karpenter.k8s.aws/instance-gpu-count", "karpenter.azure.com/sku-gpu-count")
     surplus = plain.count // cards if cards and not sliced else 1  # more units than cards, whatever the labels say
-    fractional = PART_OF_A_CARD.match(labels.get("node.kubernetes.io/instance-type", ""))
+    fractional = has_part_of_a_card(labels.get("node.kubernetes.io/instance-type", ""))
     if strategy or fractional or max(replicas, surplus) > 1 or product.endswith("-SHARED") or base != plain.resource:
         units = max(replicas, surplus)
         return replace(

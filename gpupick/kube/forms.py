@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from gpupick.catalog.loading import software_of
 from gpupick.kube.conventions import NODE_NAME
 from gpupick.launch import task_words
 from gpupick.model import Claim, Request, Requirement, Taint, UsageError
@@ -15,11 +16,6 @@ from gpupick.model.units import format_memory
 from gpupick.need.comment import need_comment
 
 DEFAULT_NAME = "gpu-job"
-DEFAULT_IMAGES = {
-    "nvidia": "nvidia/cuda:12.8.1-runtime-ubuntu24.04",
-    "amd": "rocm/dev-ubuntu-24.04:6.4",
-    "intel": "intel/oneapi-runtime:latest",
-}
 _QUEUE_LABEL = "kueue.x-k8s.io/queue-name"
 _PLAIN = re.compile(r"(?!(y|n|yes|no|on|off|true|false|null)$)[a-z][\w./-]*(:[\w.-]+)?", re.IGNORECASE | re.ASCII)
 Lines = Iterator[str]
@@ -45,7 +41,7 @@ def job(request: Request) -> str:
 
 
 def image_of(request: Request) -> str:
-    return request.job.image or DEFAULT_IMAGES.get(request.vendor or "", "ubuntu:24.04")
+    return request.job.image or software_of(request.vendor).image
 
 
 def scalar(text: str) -> str:

@@ -3,6 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
+
+Confidence = Literal["two-sources", "one-source", "derived", "recalled"]
+NvLink = Literal["none", "bridge", "sxm"]  # "bridge": one can be fitted; "sxm": always there
+Mps = Literal["none", "basic", "full"]  # "basic" shares a card but cannot cap a client
+HostArch = Literal["x86_64", "aarch64", "ppc64le"]
 
 # No card lies between 2.0 and 3.4, so this floor separates the two classes cleanly.
 FP64_HEAVY_TFLOPS = 3.0
@@ -31,7 +37,7 @@ class GpuModel:
     model: str  # the family: "A100"
     variant: str  # "SXM4 80GB"
     vram_gb: float
-    confidence: str
+    confidence: Confidence
     architecture: str | None = None
     compute_capability: float | None = None
     gfx_target: str | None = None
@@ -44,12 +50,12 @@ class GpuModel:
     bandwidth_gbs: float | None = None
     bf16: bool | None = None
     fp8: bool | None = None
-    nvlink: str = "none"  # "bridge": one can be fitted; "sxm": always there
-    mps: str = "none"  # "basic" shares a card but cannot cap a client
+    nvlink: NvLink = "none"
+    mps: Mps = "none"
     mig_profiles: tuple[MigProfile, ...] = ()
     min_cuda: str | None = None
     max_cuda: str | None = None
-    host_arch: str | None = None
+    host_arch: HostArch | None = None  # of a superchip, which comes with its CPU
     aliases: tuple[str, ...] = ()
     on_grace_called: tuple[str, ...] = ()  # what sites call this superchip: the GPU half's name
     rare: bool = False  # counts only where evidence points to it

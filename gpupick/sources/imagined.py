@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from gpupick.catalog import Catalog
-from gpupick.kube.conventions import ARCH_LABEL, PCI_IDS
+from gpupick.catalog.machines import pci_ids_of
+from gpupick.kube.conventions import ARCH_LABEL
 from gpupick.kube.objects import parse_objects
 from gpupick.model import Cluster, GpuModel
 
@@ -93,7 +94,6 @@ def _standard_forms(card: GpuModel) -> Iterator[tuple[str, dict[str, int], dict[
     elif card.vendor == "cambricon":
         yield whole("cambricon.com/mlu", "Model", card.model)
     elif card.vendor == "amd":
-        ids = (pci for pci, models in PCI_IDS.items() if card.model in models.split())
-        yield from (whole("amd.com/gpu", "amd.com/gpu.device-id", pci) for pci in ids)
-    elif card.model in PCI_IDS.values():
+        yield from (whole("amd.com/gpu", "amd.com/gpu.device-id", pci) for pci in pci_ids_of(card.model))
+    elif pci_ids_of(card.model):
         yield whole("gpu.intel.com/i915", "gpu.intel.com/product", card.model.replace(" ", "_"))
