@@ -32,7 +32,7 @@ class Calls:
             _end(process)
 
     def start(self, argv: Sequence[str], stdin: str = "") -> Call:
-        outcome: list[Done | ClusterError] = []
+        """A failure, even one to start, is raised by the call that this returns."""
         pipe = subprocess.PIPE
         try:
             process = subprocess.Popen(
@@ -40,10 +40,12 @@ class Calls:
                 encoding="utf-8", errors="replace", start_new_session=True,
             )  # fmt: skip
         except OSError as error:
-            outcome.append(ClusterError(f"cannot run `{argv[0]}`: {error.strerror}", "check that it is on your PATH"))
-            return lambda: _result(outcome[0])
+            failure = ClusterError(f"cannot run `{argv[0]}`: {error.strerror}", "check that it is on your PATH")
+            return lambda: _result(failure)
         self._started.append(process)
         _running.add(process)
+        outcome: list[Done | ClusterError] = []
+        # A program stops when its pipe is full, so each has a reader of its own.
         reader = threading.Thread(target=lambda: outcome.append(self._read(process, argv, stdin)), daemon=True)
         reader.start()
 
@@ -79,10 +81,11 @@ def run_together(
 
 def output_if_any(call: Call) -> str | None:
     """For facts that gpupick can do without."""
-    with contextlib.suppress(ClusterError):
-        if not (done := call()).returncode:
-            return done.stdout
-    return None
+    try:
+        done = call()
+    except ClusterError:
+        return None
+    return None if done.returncode else done.stdout
 
 
 def stop_all() -> None:
@@ -93,7 +96,8 @@ def stop_all() -> None:
 
 def complaint(done: Done) -> str:
     """The last thing that a failed program said."""
-    return ((done.stderr.strip() or done.stdout.strip()).splitlines() or [f"exit status {done.returncode}"])[-1][:300]
+    lines = (done.stderr.strip() or done.stdout.strip()).splitlines()
+    return lines[-1][:300] if lines else f"exit status {done.returncode}"
 
 
 def _result(outcome: Done | ClusterError) -> Done:

@@ -25,7 +25,7 @@ RELEASED = Path(__file__).parent / "released"  # what the last release offered a
 def isolated(tmp_path, monkeypatch):
     """No test may reach a real cluster or the user's own files."""
     for name in list(os.environ):
-        if name.startswith(("SBATCH_", "SLURM_", "GPUPICK_SITE", "TMUX", "NO_COLOR")):
+        if name.startswith(("SBATCH_", "SLURM_", "GPUPICK_SITE", "GPUPICK_PYSLURM", "TMUX", "NO_COLOR")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SLURM_CONF", str(tmp_path / "no-slurm.conf"))
     monkeypatch.setenv("KUBECONFIG", str(tmp_path / "no-kubeconfig"))

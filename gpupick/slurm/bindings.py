@@ -1,21 +1,22 @@
-"""Nodes and partitions through pyslurm, where it is installed."""
+"""Nodes and partitions through pyslurm, for those who set GPUPICK_PYSLURM=1."""
 
 from __future__ import annotations
 
-import contextlib
 import importlib
-import importlib.util
+import json
 import os
+import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from gpupick import programs
+from gpupick.model import ClusterError
 from gpupick.slurm.scontrol import Record
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-
-_Loaded = dict[tuple[str, str], Record]  # by a record's naming key and its name
+SWITCH = "GPUPICK_PYSLURM"
+_Loaded = dict[str, dict[str, Record]]  # by a record's naming key, then by its name
 _PATIENCE_S = 5.0  # the commands have answered already, so the library is not worth a long wait
+# The child gets this interpreter's module path, which also keeps the working directory off it.
+_CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import print_loaded; print_loaded()"
 
 # No Gres or GresUsed: pyslurm raises on VRAM entries or drops them, and sees use only where it is accounted.
 _NODE = {
@@ -56,51 +57,53 @@ _JOB_DEFAULTS = {"DefCpuPerGPU": "default_cpus_per_gpu", "DefMemPerGPU": "defaul
 
 
 def through_library(printed: Iterable[Record]) -> Iterable[Record]:
-    """`printed` with pyslurm's values laid over it, or `printed` itself where pyslurm is missing or fails."""
-    loaded = _load_apart() if importlib.util.find_spec("pyslurm") else {}
-    return (_overlaid(record, loaded) for record in printed) if loaded else printed
+    """`printed`, with pyslurm's values laid over it if that is asked for.
+
+    If pyslurm fails, this raises ClusterError before it takes any record from `printed`.
+    """
+    if os.environ.get(SWITCH) != "1":
+        return printed
+    loaded = _load_in_child()
+    return (_overlaid(record, loaded) for record in printed)
 
 
 def _overlaid(record: Record, loaded: _Loaded) -> Record:
-    kind = "NodeName" if "NodeName" in record else "PartitionName"
-    values = loaded.get((kind, record[kind]), {})
+    naming_key = "NodeName" if "NodeName" in record else "PartitionName"
+    values = loaded[naming_key].get(record[naming_key], {})
     # Only under keys that were printed: pyslurm gives a Deny list that is not set as ["ALL"].
     return {key: values.get(key, value) for key, value in record.items()}
 
 
-def _load_apart() -> _Loaded:
-    """In a child, because libslurm has no deadline, writes to stderr and exits on a setup that it cannot read."""
-    import multiprocessing  # here, so that only those who have pyslurm pay for it
-
-    context = multiprocessing.get_context("fork")
-    with contextlib.suppress(EOFError, OSError):
-        ours, theirs = context.Pipe(duplex=False)
-        with ours:
-            with theirs:
-                child = context.Process(target=_send, args=(theirs,))
-                child.start()
-            try:
-                loaded: _Loaded = ours.recv() if ours.poll(_PATIENCE_S) else {}
-                return loaded
-            finally:
-                child.kill()
-                child.join()
-    return {}
-
-
-def _send(pipe: Connection) -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    with contextlib.suppress(Exception):  # a build for another Slurm can fail in any way
-        pipe.send(_load())
-
-
-def _load() -> _Loaded:
-    pyslurm = importlib.import_module("pyslurm")
-    loaded = {("NodeName", name): _read(node, _NODE) for name, node in pyslurm.Nodes.load().items()}
-    for name, partition in pyslurm.Partitions.load().items():
-        defaults = ",".join(f"{key}={value}" for key, value in _read(partition, _JOB_DEFAULTS).items())
-        loaded["PartitionName", name] = {**_read(partition, _PARTITION), "JobDefaults": defaults or "(null)"}
+def _load_in_child() -> _Loaded:
+    """libslurm has no deadline, writes to stderr, and ends the process on a setup that it cannot read."""
+    try:
+        done = programs.run((sys.executable, "-c", _CHILD, *sys.path), _PATIENCE_S)
+    except ClusterError as error:
+        raise _failure(error.message) from error
+    if done.returncode:
+        raise _failure(programs.complaint(done))
+    try:
+        loaded: _Loaded = json.loads(done.stdout)
+    except ValueError as error:
+        raise _failure("its output cannot be read") from error
     return loaded
+
+
+def _failure(cause: str) -> ClusterError:
+    return ClusterError(f"pyslurm failed: {cause}", f"install the pyslurm that matches this Slurm, or unset {SWITCH}")
+
+
+def print_loaded() -> None:
+    """The child's whole work. An exception ends it, and its last line is the cause that the parent reports."""
+    pyslurm = importlib.import_module("pyslurm")
+    nodes = {name: _read(node, _NODE) for name, node in pyslurm.Nodes.load().items()}
+    partitions = {name: _read_partition(partition) for name, partition in pyslurm.Partitions.load().items()}
+    json.dump({"NodeName": nodes, "PartitionName": partitions}, sys.stdout)
+
+
+def _read_partition(partition: object) -> Record:
+    defaults = ",".join(f"{key}={value}" for key, value in _read(partition, _JOB_DEFAULTS).items())
+    return {**_read(partition, _PARTITION), "JobDefaults": defaults or "(null)"}
 
 
 def _read(source: object, attributes: dict[str, str]) -> Record:
