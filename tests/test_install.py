@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
 ONE_SHOT = (
     "import sys; from gpupick.cli import main; main(['sbatch', '--demo', 'fp64', '20gb+']);"
-    "print(sorted({'yaml', 'rapidfuzz', 'textual'} & set(sys.modules)))"
+    "print(sorted({'yaml', 'rapidfuzz', 'textual', 'gpupick.check', 'gpupick.why'} & set(sys.modules)))"
 )
 
 
@@ -31,6 +31,12 @@ def test_a_second_run_imports_nothing_heavy_and_a_damaged_cache_is_rebuilt(tmp_p
     (entry,) = (tmp_path / "cache/gpupick").iterdir()
     entry.write_text(entry.read_text().replace("9.75", "0.75"))
     assert one_shot() == first
+
+
+def test_the_collector_is_frozen_on_the_way_out():
+    last_words = "import atexit, gc; atexit.register(lambda: print(gc.get_freeze_count() > 0));"
+    done = subprocess.run([sys.executable, "-c", last_words + ONE_SHOT], capture_output=True, text=True, check=True)
+    assert done.stdout.endswith("\nTrue\n")
 
 
 def test_an_unwritable_cache_does_no_harm(tmp_path):

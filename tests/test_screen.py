@@ -232,6 +232,16 @@ async def test_a_failed_read_says_what_to_do_and_a_failed_refresh_keeps_the_data
         assert "--gres=gpu:a100:1" in shown(app)
 
 
+async def test_a_bug_in_a_reader_is_shown_and_the_screen_can_try_again(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("gpupick.api.survey", lambda *_: {}["Gres"])
+        async with screen("a100") as (app, pilot):
+            assert "unexpected KeyError: 'Gres'" in shown(app)
+            patch.undo()
+            await pilot.press("ctrl+r")
+            await until(pilot, lambda: "can land on" in shown(app))
+
+
 async def test_without_a_cluster_the_demo_opens_under_a_banner():
     async with screen(source=Source()) as (app, pilot):
         await until(pilot, lambda: app.main.answer)

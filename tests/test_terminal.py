@@ -49,6 +49,16 @@ def test_ctrl_c_leaves_the_terminal_clean(installed):
     assert drive(installed, ["--demo"], [(b"can land", b"\x03")])[:2] == (130, "")
 
 
+def test_quitting_does_not_wait_for_a_hung_scheduler(installed, fake_program):
+    fake_program("scontrol", "sleep 600")
+    assert drive(installed, ["--timeout=600"], [(b"Reading the cluster", b"\x11")])[:2] == (0, "")
+
+
+def test_quitting_does_not_wait_for_a_pipe_that_stays_empty(installed):
+    os.mkfifo("pipe")
+    assert drive(installed, ["--from=pipe"], [(b"Reading the cluster", b"\x11")])[:2] == (0, "")
+
+
 def test_copy_reaches_the_terminal(installed):
     drawn = drive(installed, ["--demo"], [(b"can land", b"\x19"), (b"Copied", b"\x11")])[2]
     assert b"\x1b]52;c;IyEvYmluL2Jhc2gK" in drawn  # `#!/bin/bash` in base 64

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -26,7 +26,6 @@ from gpupick.plan.validity import require_known_names
 from gpupick.sources import Source
 from gpupick.summary import cluster_title, gpu_totals, rows
 from gpupick.tui import pages, terminal
-from gpupick.tui.background import in_background
 from gpupick.tui.dialogs import TextDialog
 from gpupick.tui.gpu_table import GpuTable
 from gpupick.tui.need_box import NeedBox
@@ -34,6 +33,7 @@ from gpupick.tui.pickers import ChoiceDialog, Picker, Pickers
 from gpupick.tui.preview import Findings, Preview
 from gpupick.tui.save_flow import start_saving
 from gpupick.tui.text import highlighted, problem, prose
+from gpupick.tui.threads import result_or_error
 
 
 class PickScreen(Screen[None]):
@@ -93,17 +93,17 @@ class PickScreen(Screen[None]):
     def action_reload(self) -> None:
         if not self._reading:
             self._reading = True
-            in_background(self, partial(api.survey, self.source, self.draft.catalog), self._was_read)
-            if self._reading:
-                self._update()
+            self._read_cluster()
+            self._update()
+
+    @work
+    async def _read_cluster(self) -> None:
+        self._was_read(await result_or_error(partial(api.survey, self.source, self.draft.catalog)))
 
     def _was_read(self, result: Inventory | GpupickError) -> None:
         self._reading = False
         if isinstance(result, NoClusterError) and self._demo_if_absent and not self.inventory:
-            self.source = replace(self.source, demo=True)
-            self._finish_when_read = False  # that Enter was not meant for a made-up cluster
-            self.add_class("-no-cluster")
-            self.action_reload()
+            self._turn_to_demo()
             return
         self._read_error = result if isinstance(result, GpupickError) else None
         if isinstance(result, Inventory):
@@ -114,6 +114,12 @@ class PickScreen(Screen[None]):
         if self._finish_when_read:
             self._finish_when_read = False
             self.action_finish()
+
+    def _turn_to_demo(self) -> None:
+        self.source = replace(self.source, demo=True)
+        self._finish_when_read = False  # that Enter was not meant for a made-up cluster
+        self.add_class("-no-cluster")
+        self.action_reload()
 
     # Changing the draft
 
@@ -296,9 +302,11 @@ class PickScreen(Screen[None]):
 
     def action_ask(self) -> None:
         if answer := self._ready():
-            in_background(self, partial(api.ask_scheduler, answer, self.source), self._was_answered)
+            self._ask_scheduler(answer)
 
-    def _was_answered(self, result: Finding | GpupickError) -> None:
+    @work
+    async def _ask_scheduler(self, answer: api.Answer) -> None:
+        result = await result_or_error(partial(api.ask_scheduler, answer, self.source))
         if isinstance(result, GpupickError):
             self.tell(result)
         else:
