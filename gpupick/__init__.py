@@ -1,19 +1,40 @@
 """Say what your job needs; get a request that can only land on a fitting GPU."""
 
-from gpupick.api import Answer, ask_scheduler, parse_need, pick, survey
-from gpupick.catalog import load_catalog
-from gpupick.model import Finding, GpupickError, Job, Need
+from gpupick.api import Answer, ask_scheduler, check_script, explain, parse_need, pick, survey
+from gpupick.catalog import Catalog, load_catalog
+from gpupick.model import Cluster, Finding, Fit, Inventory, Job, Need, Pool, Request
+from gpupick.model.errors import ClusterError, GpupickError, NeedError, NoClusterError, UsageError
+from gpupick.model.plan import Plan
+from gpupick.model.report import Report
+from gpupick.model.verdict import Obstacle, Place, Verdict
 from gpupick.sources import Source
 
 __version__ = "0.1.0"
 __all__ = [
     "Answer",
+    "Catalog",
+    "Cluster",
+    "ClusterError",
     "Finding",
+    "Fit",
     "GpupickError",
+    "Inventory",
     "Job",
     "Need",
+    "NeedError",
+    "NoClusterError",
+    "Obstacle",
+    "Place",
+    "Plan",
+    "Pool",
+    "Report",
+    "Request",
     "Source",
+    "UsageError",
+    "Verdict",
     "ask_scheduler",
+    "check_script",
+    "explain",
     "load_catalog",
     "parse_need",
     "pick",

@@ -13,6 +13,7 @@ from gpupick.advise.answer import pick as pick
 from gpupick.catalog import Catalog, load_catalog
 from gpupick.kube.conventions import as_label
 from gpupick.model import Finding, Inventory, Job, Need, Site, UsageError
+from gpupick.model.report import Report
 from gpupick.need import read_need
 from gpupick.render import render
 from gpupick.sources import Source
@@ -22,6 +23,31 @@ from gpupick.sources.surveying import survey as survey
 
 def parse_need(words: str, catalog: Catalog | None = None) -> Need:
     return read_need(words, catalog or load_catalog()).need
+
+
+def check_script(text: str, inventory: Inventory, need: Need | None = None, catalog: Catalog | None = None) -> Report:
+    """What is wrong with a batch script, a command line or a manifest. The text is only read, never run.
+
+    `need` is by default the one in the text's own `# gpupick:` comment.
+    """
+    from gpupick.check import check  # slow to load, and writing a request needs none of it
+
+    return check(text, inventory, catalog or load_catalog(inventory.site.catalog), need)
+
+
+def explain(
+    subject: str, source: Source | None = None, catalog: Catalog | None = None, script: str | None = None
+) -> list[Finding]:
+    """Why a job or Pod was refused, waits or failed.
+
+    `subject` is a job's number, a Pod's name or error text. `script` is the request that such text is about.
+    """
+    from gpupick import why  # slow to load, and writing a request needs none of it
+
+    if not subject.strip():
+        raise UsageError("there is nothing to explain", "give a job's number, a Pod's name or error text")
+    source = source or Source()
+    return why.explain(subject, source, catalog or full_catalog(source), script)
 
 
 def export(answer: Answer, catalog: Catalog) -> Answer:

@@ -7,8 +7,12 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from typing import Literal
 
 from gpupick.model import UsageError
+
+FolderKind = Literal["CONFIG", "STATE", "CACHE"]
+_USUAL_FOLDERS = {"CONFIG": "~/.config", "STATE": "~/.local/state", "CACHE": "~/.cache"}
 
 
 def read_text(path: str | Path, most_mb: int, encoding: str = "utf-8-sig") -> str:
@@ -26,13 +30,12 @@ def read_text(path: str | Path, most_mb: int, encoding: str = "utf-8-sig") -> st
         raise UsageError(f"`{path}` is not UTF-8 text", "save it again as UTF-8") from error
 
 
-def user_folder(kind: str) -> Path:
+def user_folder(kind: FolderKind) -> Path:
     """gpupick's folder under XDG_CONFIG_HOME, XDG_STATE_HOME or XDG_CACHE_HOME."""
-    folder, usual = (
-        os.environ.get(f"XDG_{kind}_HOME", ""),
-        {"CONFIG": "~/.config", "STATE": "~/.local/state", "CACHE": "~/.cache"},
-    )
-    return Path(folder if os.path.isabs(folder) else os.path.expanduser(usual[kind]), "gpupick")
+    folder = os.environ.get(f"XDG_{kind}_HOME", "")
+    if not os.path.isabs(folder):  # the XDG specification has a relative path ignored
+        folder = os.path.expanduser(_USUAL_FOLDERS[kind])
+    return Path(folder, "gpupick")
 
 
 def write_text(path: str | Path, text: str) -> None:

@@ -1,6 +1,7 @@
 """The installed program: start-up, its cache, completion, and the examples in the docs."""
 
 import dataclasses
+import inspect
 import re
 import shlex
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import gpupick as package
 from gpupick import Need, __version__
 from gpupick.why.messages import SIGNS
 from tests.conftest import gpupick, require
@@ -90,7 +92,26 @@ def test_the_docs_examples_print_what_they_show(page, tmp_path):
 
 def test_the_api_example_runs(capsys):
     exec(re.search(r"```python\n(.*?)```", PAGES["api.md"], re.DOTALL)[1], {})
-    assert "#SBATCH --constraint=fp64" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    for wanted in ("#SBATCH --constraint=fp64", " unfit-gpu ", " gpu-oom ", "\n2 "):
+        assert wanted in printed
+
+
+@pytest.mark.parametrize("name", package.__all__)
+def test_every_exported_name_is_documented_and_a_function_with_its_own_parameters(name):
+    value = getattr(package, name)
+    if inspect.isclass(value):
+        assert f"`{name}`" in PAGES["api.md"]
+    else:
+        parameters = [
+            parameter.replace(annotation=parameter.empty) for parameter in inspect.signature(value).parameters.values()
+        ]
+        assert f"`{name}{inspect.Signature(parameters)}`" in PAGES["api.md"]
+
+
+def test_no_message_points_to_the_docs_which_a_wheel_lacks():
+    for path in ROOT.glob("gpupick/**/*.py"):
+        assert not re.search(r'^[^#\n]*[^"]"[^"\n]*\bdocs/', path.read_text("utf-8"), re.MULTILINE), path
 
 
 def test_every_finding_code_is_documented():

@@ -7,6 +7,7 @@ from typing import Any
 from gpupick.model.records import RecordError
 
 MOST_NESTING = 40
+_MOST_ADDED_BY_ALIASES = 10_000  # values; without aliases a file has fewer values than characters
 
 
 def load_yaml(text: str) -> list[Any]:
@@ -17,7 +18,8 @@ def load_yaml(text: str) -> list[Any]:
         _check_size(text)
         return [document for document in yaml.load_all(text, yaml.CSafeLoader) if document is not None]
     except yaml.MarkedYAMLError as error:
-        raise RecordError(f"line {error.problem_mark.line + 1 if error.problem_mark else 1}: {error.problem}") from None
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise RecordError(f"line {line}: {error.problem}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise RecordError(str(error).splitlines()[0]) from None
 
@@ -38,5 +40,5 @@ def _check_size(text: str) -> None:
             sizes[anchor] = total - start
         if len(open_collections) > MOST_NESTING:
             raise RecordError(f"it is nested more than {MOST_NESTING} deep")
-        if total > len(text) + 10_000:
+        if total > len(text) + _MOST_ADDED_BY_ALIASES:
             raise RecordError("its YAML aliases multiply it many times over")

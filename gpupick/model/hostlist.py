@@ -6,6 +6,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from gpupick.model.errors import UsageError
 
@@ -14,28 +15,38 @@ _SPAN = r"\d{1,9}(?:-\d{1,9})?"
 _ITEM = re.compile(rf"(?:[^\s,\[\]]|\[{_SPAN}(?:,{_SPAN})*\])+")
 
 
+class _Span(NamedTuple):
+    numbers: range
+    width: int  # `01-03` keeps its zeros
+
+
 def expand(hostlist: str) -> list[str]:
     items = _ITEM.findall(hostlist)
     if ",".join(items) != hostlist:
         raise _malformed(hostlist)
     names: list[str] = []
     for item in items:
-        parts = re.split(r"\[(.*?)\]", item)
-        brackets = [[_span(span, hostlist) for span in spans.split(",")] for spans in parts[1::2]]
-        if len(names) + math.prod(sum(len(numbers) for numbers, _ in spans) for spans in brackets) > MOST_NAMES:
+        parts = re.split(r"\[(.*?)\]", item)  # plain text and the insides of brackets, in turn
+        brackets = [[_span(span, hostlist) for span in inside.split(",")] for inside in parts[1::2]]
+        count = math.prod(sum(len(span.numbers) for span in spans) for spans in brackets)
+        if len(names) + count > MOST_NAMES:
             raise UsageError(f"`{hostlist[:60]}` names more than {MOST_NAMES} nodes", "check its ranges")
         choices = [[part] for part in parts]
-        choices[1::2] = [[f"{n:0{width}}" for numbers, width in spans for n in numbers] for spans in brackets]
+        choices[1::2] = map(_written_out, brackets)
         names += map("".join, itertools.product(*choices))
     return names
 
 
-def _span(span: str, hostlist: str) -> tuple[range, int]:
+def _written_out(spans: list[_Span]) -> list[str]:
+    return [f"{number:0{span.width}}" for span in spans for number in span.numbers]
+
+
+def _span(span: str, hostlist: str) -> _Span:
     first, _, last = span.partition("-")
     numbers = range(int(first), int(last or first) + 1)
     if not numbers:
         raise _malformed(hostlist)
-    return numbers, len(first)
+    return _Span(numbers, len(first))
 
 
 def _malformed(hostlist: str) -> UsageError:

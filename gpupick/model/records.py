@@ -58,7 +58,11 @@ def dump(record: Any) -> Any:
 
 def brief(value: object) -> str:
     # Never the text of a collection: YAML aliases can make that enormous.
-    return "a list" if isinstance(value, list) else "a mapping" if isinstance(value, dict) else str(value)[:40]
+    if isinstance(value, list):
+        return "a list"
+    if isinstance(value, dict):
+        return "a mapping"
+    return str(value)[:40]
 
 
 @cache

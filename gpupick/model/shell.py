@@ -21,8 +21,12 @@ def join(words: Iterable[str]) -> str:
 def command_line(words: Iterable[str]) -> str:
     """With a program called `A=b` quoted, which the shell would take for an assignment."""
     program, *arguments = map(quote, words)
-    return " ".join([f"'{program}'" if "=" in program and "'" not in program else program, *arguments])
+    if "=" in program and "'" not in program:
+        program = f"'{program}'"
+    return " ".join([program, *arguments])
 
 
 def _escaped(char: str) -> str:
-    return char if char.isprintable() and char not in "\\'" else "".join(f"\\x{byte:02x}" for byte in os.fsencode(char))
+    if char.isprintable() and char not in "\\'":
+        return char
+    return "".join(f"\\x{byte:02x}" for byte in os.fsencode(char))

@@ -2,9 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 MB_PER_GB = 1024  # as Slurm counts
+BYTES_PER_MB = 2**20
+MINUTES_PER_DAY = 1440
+SIZE_SUFFIXES = ("", "K", "M", "G", "T", "P")  # by their power of 1024
+
+
+def parse_size(text: str, bare: str = "") -> float | None:
+    """`24G`, `1.5 TiB` or `4000mb` in bytes, by powers of 1024. A number alone has the suffix `bare`."""
+    match = re.fullmatch(r"([0-9]+(?:\.[0-9]*)?|\.[0-9]+) ?(?:([KMGTP])I?B?)?", text.upper())
+    if not match:
+        return None
+    return float(match[1]) * 1024.0 ** SIZE_SUFFIXES.index(match[2] or bare)
+
+
+def parse_duration(text: str) -> int | None:
+    """The minutes of `1d12h`, `8h` or `1h30m`, as `duration` writes them."""
+    match = re.fullmatch(r"(?:([0-9]{1,3})d)?(?:([0-9]{1,4})h)?(?:([0-9]{1,6})m)?", text.lower())
+    if not text or not match:
+        return None
+    days, hours, minutes = (int(amount or 0) for amount in match.groups())
+    return days * MINUTES_PER_DAY + hours * 60 + minutes
 
 
 def number(value: float) -> str:
@@ -18,7 +39,7 @@ def gigabytes(megabytes: float) -> str:
 
 def duration(minutes: int) -> str:
     """`1d12h`, `8h`, `1h30m`: also how a need may say it."""
-    parts = ((minutes // 1440, "d"), (minutes // 60 % 24, "h"), (minutes % 60, "m"))
+    parts = ((minutes // MINUTES_PER_DAY, "d"), (minutes // 60 % 24, "h"), (minutes % 60, "m"))
     return "".join(f"{amount}{unit}" for amount, unit in parts if amount) or "0m"
 
 

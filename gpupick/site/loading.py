@@ -25,8 +25,16 @@ PLACEHOLDERS = ("gpus", "gres", "type", "constraint", "partition", "account", "q
 def load_sites(named: str | None = None) -> list[Site]:
     """The system's profile (or that of $GPUPICK_SITE), the user's and the one named; later ones win."""
     shared = os.environ.get("GPUPICK_SITE")
-    optional = [*([] if shared else [SYSTEM_PATH]), str(user_folder("CONFIG") / "site.yaml")]
-    return [_load(Path(path)) for path in (shared, *filter(os.path.exists, optional), named) if path]
+    # A profile that is named must exist; those in the usual places need not.
+    paths = [shared] if shared else _existing(SYSTEM_PATH)
+    paths += _existing(str(user_folder("CONFIG") / "site.yaml"))
+    if named:
+        paths.append(named)
+    return [_load(Path(path)) for path in paths]
+
+
+def _existing(path: str) -> list[str]:
+    return [path] if os.path.exists(path) else []
 
 
 def site_for(sites: Sequence[Site], cluster_name: str | None) -> Site:
@@ -52,24 +60,29 @@ def _load(path: Path) -> Site:
         _check(site)
     except RecordError as error:
         raise UsageError(
-            f"{path}{_line_of(error, text)}: {error}", "correct the profile; see docs/site-profiles.md"
+            f"{path}{_line_of(error, text)}: {error}",
+            "correct the profile, or move it away and draft a new one with `gpupick site`",
         ) from error
     return replace(site, catalog=tuple(str(path.parent / name) for name in site.catalog))
 
 
 def _line_of(error: RecordError, text: str) -> str:
     """Of the word that the message quotes first."""
-    word = re.search(r"`([^`]+)`", str(error))
-    found = word and re.search(rf"(?m)^[^#\n]*(?<![\w-]){re.escape(word[1])}(?![\w-])", text)
-    return f":{text.count(chr(10), 0, found.end()) + 1}" if found else ""
+    quoted = re.search(r"`([^`]+)`", str(error))
+    if not quoted:
+        return ""
+    outside_comments = re.compile(rf"[^#]*(?<![\w-]){re.escape(quoted[1])}(?![\w-])")
+    for number, line in enumerate(text.split("\n"), 1):
+        if outside_comments.match(line):
+            return f":{number}"
+    return ""
 
 
 def _check(site: Site) -> None:
     for word in site.forbid:
         if word not in FORBIDDABLE:
-            raise RecordError(
-                f"cannot forbid `{word}`{did_you_mean(word, FORBIDDABLE) or ': choose from ' + ', '.join(FORBIDDABLE)}"
-            )
+            advice = did_you_mean(word, FORBIDDABLE) or f": choose from {', '.join(FORBIDDABLE)}"
+            raise RecordError(f"cannot forbid `{word}`{advice}")
     for option in (*site.options, *(option for rule in site.partitions for option in rule.options)):
         if not re.fullmatch(r"--[a-z][a-z-]*(=.+)?", option):
             raise RecordError(f"`{option}` must read like --name or --name=value")
