@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from gpupick.advise import advise, most_serious_first
 from gpupick.advise.reach import describe_reach
+from gpupick.catalog import load_catalog
 from gpupick.model import Finding, Fit, Inventory, Job, Need, Request, UsageError
+from gpupick.need.names import canonical
 from gpupick.plan import Plan, plan
 from gpupick.plan.validity import require_known_names
 from gpupick.render import FORMS, KUBE_FORMS, render
@@ -63,6 +65,7 @@ class Answer:
 def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequence[str] = ()) -> Answer:
     """`notes` say how the need's words were read; they join the findings."""
     job = job or Job()
+    need = canonical(need, inventory.catalog or load_catalog())
     require_known_names(inventory, need, job)
     made = plan(inventory, need, job)
     return Answer(made, tuple(most_serious_first([*note_findings(notes), *advise(made)])))

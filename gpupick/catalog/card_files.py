@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from gpupick.catalog.index import Catalog, squash
 from gpupick.catalog.tables import as_mapping, naming_entry, naming_file, read_document
 from gpupick.model import Architecture, GpuModel, MigProfile, records
+from gpupick.model.catalog import Catalog, squash
 from gpupick.model.records import RecordError
 from gpupick.model.spelling import did_you_mean
 

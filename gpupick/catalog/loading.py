@@ -10,9 +10,9 @@ from typing import Any
 
 from gpupick.catalog.cache import cached
 from gpupick.catalog.card_files import extended
-from gpupick.catalog.index import Catalog
 from gpupick.catalog.tables import BUILT_IN, read_entries
 from gpupick.model import Architecture, GpuModel, MigProfile, UsageError, records
+from gpupick.model.catalog import Catalog
 
 SOFTWARE = BUILT_IN / "vendors" / "software.yaml"
 # Cards are cached as built, since validating them all takes too long for each run. So this code is a source too.

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from gpupick.catalog.index import Catalog, squash
 from gpupick.model import GpuModel
+from gpupick.model.catalog import Catalog, squash
 from gpupick.model.units import number
 
 _CLOSE_ENOUGH = 75

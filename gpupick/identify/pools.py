@@ -36,7 +36,7 @@ def identify(cluster: Cluster, catalog: Catalog, site: Site | None = None) -> In
     pools = sorted(map(_merged, alike.values()), key=_best_first)
     if cluster.waiting is not None:
         pools = [replace(pool, queued=sum(w.jobs for w in cluster.waiting if _could_use(w, pool))) for pool in pools]
-    return Inventory(cluster, tuple(pools), reader.topics, site or Site())
+    return Inventory(cluster, tuple(pools), reader.topics, site or Site(), catalog=catalog)
 
 
 def _with_assumed_gpus(nodes: tuple[Node, ...], catalog: Catalog) -> Iterator[Node]:

@@ -12,6 +12,7 @@ HostArch = Literal["x86_64", "aarch64", "ppc64le"]
 
 # No card lies between 2.0 and 3.4, so this floor separates the two classes cleanly.
 FP64_HEAVY_TFLOPS = 3.0
+FORM_FACTORS = ("sxm", "pcie", "nvl")
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class GpuModel:
 
     @property
     def form_factor(self) -> str | None:
-        return next((form for form in ("sxm", "pcie", "nvl") if form in self.variant.lower()), None)
+        return next((form for form in FORM_FACTORS if form in self.variant.lower()), None)
 
     @property
     def for_gaming(self) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from gpupick.model.cards import GpuModel
+from gpupick.model.catalog import Catalog
 from gpupick.model.cluster import Accelerator, Cluster, Node, Partition, Route
 from gpupick.model.site import Site
 from gpupick.model.units import number
@@ -127,6 +128,7 @@ class Inventory:
     feature_topics: Mapping[str, str]  # what each feature that says anything of a GPU or its host is about
     site: Site = Site()
     route: Route | None = None  # under which the cluster's partitions are seen
+    catalog: Catalog | None = None  # in which the cards were looked up
 
     @cached_property
     def pools_on(self) -> dict[NodeGroup, list[Pool]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from gpupick.model import Architecture, GpuModel
+from gpupick.model.cards import Architecture, GpuModel
 
 
 def squash(name: str) -> str:
