@@ -34,7 +34,7 @@ def test_a_refusal_names_the_part_at_fault_and_the_nearest_request():
         "--demo", "$ srun -p gpu --gres=gpu:a100l:8 x\nsrun: error: Requested node configuration is not available"
     )
     assert "no such node has more than 4 of these GPUs" in [finding["message"] for finding in run.json["findings"]]
-    assert "A100, 4 gpus" in run.finding("nearest-need")["need"]
+    assert "A100, 2 nodes, 4 gpus per node" in run.finding("nearest-need")["need"]
 
 
 @pytest.mark.slurm

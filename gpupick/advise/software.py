@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpupick.model import Finding, Request
+from gpupick.model.conditions import version_of
 from gpupick.model.units import listing, plural
-from gpupick.need.hardware import version_of
 from gpupick.plan import Plan
 
 _GREEN = "a program that you can change may confine itself to some SMs with CUDA green contexts"

@@ -5,12 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, fields, replace
 
 from gpupick.model.cards import FP64_HEAVY_TFLOPS
+from gpupick.model.conditions import CONDITIONS, Condition
 from gpupick.model.launchers import TASK_PER_GPU, recognise
 
 
 @dataclass(frozen=True)
 class Need:
-    """What the job requires, in no scheduler's terms. A field at its default was not stated."""
+    """What the job requires, in no scheduler's terms. A field at its default was not stated.
+
+    Each field is in an entry of `conditions.CONDITIONS`, or in `conditions.SHAPE_FIELDS`.
+    """
 
     gpus: int | None = None  # per node, as are host_mem_gb and cpus
     nodes: int | None = None
@@ -51,6 +55,10 @@ class Need:
         return self.nodes or len(self.node_names) or 1
 
     @property
+    def total_gpus(self) -> int:
+        return self.gpu_count * self.node_count
+
+    @property
     def fp64_floor(self) -> float | None:
         return self.min_fp64_tflops or (FP64_HEAVY_TFLOPS if self.fp64 else None)
 
@@ -59,11 +67,14 @@ class Need:
         return bool(self.mig or self.shared or self.fraction)
 
     @property
+    def conditions(self) -> list[Condition]:
+        """The entries of the table that it states."""
+        return [condition for condition in CONDITIONS if condition.is_stated(self)]
+
+    @property
     def depends_on_the_model(self) -> bool:
         """Whether a card's size and vendor are too little to decide a fit."""
-        names = (self.models, self.not_models, self.architectures, self.not_architectures, self.form_factor)
-        abilities = (self.fp64_floor, self.min_compute_capability, self.bf16, self.fp8, self.cuda, self.no_gaming_cards)
-        return any(names) or any(abilities)
+        return any(condition.depends_on_the_model for condition in self.conditions)
 
     def overlaid(self, other: Need) -> Need:
         """With all that `other` states in place of its own."""

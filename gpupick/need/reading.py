@@ -10,7 +10,7 @@ from gpupick.catalog import Catalog
 from gpupick.model import Need, NeedError
 from gpupick.model.units import number
 from gpupick.need.amounts import AMOUNTS, bind_amounts
-from gpupick.need.hardware import why_impossible
+from gpupick.need.hardware import require_possible
 from gpupick.need.quantities import read_quantities
 from gpupick.need.tokens import Lexer, Token
 
@@ -32,16 +32,6 @@ def read_need(text: str, catalog: Catalog) -> Reading:
     need = reader.read()
     require_possible(need, catalog)
     return Reading(need, tuple(reader.lexer.notes))
-
-
-def require_possible(need: Need, catalog: Catalog) -> None:
-    if need.node_names and need.nodes and need.nodes != len(need.node_names):
-        raise NeedError(
-            f"{len(need.node_names)} nodes are named but {need.nodes} asked for",
-            "a job takes every node that it names: drop the count or change the names",
-        )
-    if cause := why_impossible(need, catalog):
-        raise NeedError(*cause)
 
 
 class _Reader:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from itertools import product
 
+from gpupick.model.conditions import SWITCHES
+
 Meaning = tuple[str, object]  # a token's kind and value
 
 
@@ -19,7 +21,6 @@ _NODE = "node, nodes, machine, machines, server, servers, box, boxes, hosts"
 _MEMORY = "memory, mem, ram"
 _MORE = "more, above, higher, greater, bigger, larger, up, over, upwards, beyond, longer"
 _LESS = "less, fewer, lower, smaller, older, earlier, shorter"
-_FLOATS = "float, floats, floating point, precision, reals, arithmetic, math, maths"
 _DONT = "dont, don t, do not, doesnt, doesn t, does not, wont, won t"
 _NEVER = "no, not, nothing, none, never"
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -127,10 +128,7 @@ _TABLE: list[tuple[str, object, str]] = [
     ("equals", None, "=, ==, :"),
     ("pause", None, ";, ., (, ), [, ], {, }, &, &&, ?, and, with, w /, for, but, that, which, also, then"),
     # Conditions.
-    ("flag", "fp64", "fp64, f64, float64, dp, double, doubles, real8, real * 8, " + _joined("double, 64 bit", _FLOATS)),
-    ("flag", "nvlink", "nvlink, nv link, nvlinked, nvswitch"),
-    ("flag", "bf16", "bf16, bfloat16, bfloat, brain float"),
-    ("flag", "fp8", "fp8, float8, e4m3, e5m2, " + _joined("8 bit", "float, floats, floating point")),
+    *(("flag", condition.fields[0], ", ".join(condition.words)) for condition in SWITCHES),
     ("needs capability", 7.0, "tensor core, tensor cores, tensorcores"),
     ("needs capability", 8.0, "tf32, flash attention, flashattention, flash attn"),
     ("needs capability", 10.0, "fp4, nvfp4"),
@@ -190,6 +188,7 @@ for _kind, _value, _phrases in _TABLE:
 
 # Offered while typing.
 COMPLETIONS = (
-    *("fp64", "double precision", "nvlink", "bf16", "fp8", "mig", "shared", "arm", "gpus", "nodes", "cpus", "ram"),
+    *(word for condition in SWITCHES for word in condition.completions),
+    *("mig", "shared", "arm", "gpus", "nodes", "cpus", "ram"),
     *("vram", "hours", "days", "minutes", "or newer", "not", "compute capability", "at least", "more than"),
 )
