@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from gpupick.catalog import search, squash
 from gpupick.editing.draft import Draft
 from gpupick.model import Inventory, Need, Pool, UsageError
+from gpupick.model.conditions import SWITCHES
 from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.shell import join
 from gpupick.model.units import MB_PER_GB, duration, number
@@ -29,7 +30,7 @@ class Field:
     offer: Offer = _nothing
     unit: str = ""  # completes a choice or a typed number to words of the need language
     unset: str = "any"
-    switch: bool = False
+    switch: str = ""  # the word that turns it on, if it is only on or off
     of_job: bool = False
     scheduler: str | None = None  # the only one on which it means anything
 
@@ -46,7 +47,7 @@ class Field:
         return words.removesuffix(self.unit).removesuffix(self.unit.rstrip("s")) if self.unit[:1] == " " else words
 
     def choices(self, inventory: Inventory | None) -> list[str]:
-        offered = [self.keys[0]] if self.switch else self.offer(inventory) if inventory else []
+        offered = [self.switch] if self.switch else self.offer(inventory) if inventory else []
         return list(dict.fromkeys((UNSET, *offered)))
 
     def matching(self, query: str, draft: Draft, inventory: Inventory | None) -> list[str]:
@@ -140,8 +141,10 @@ def _cpu_counts(inventory: Inventory) -> Iterable[str]:
     )
 
 
+_FP64, *_OTHER_SWITCHES = (Field(each.label, each.fields, switch=each.words[0]) for each in SWITCHES)
+
 FIELDS = (
-    Field("FP64-heavy", ("fp64", "min_fp64_tflops"), switch=True),
+    _FP64,
     Field("VRAM", ("min_vram_gb", "vram_strict"), _vram_steps, unit="gb"),
     Field("GPUs", ("gpus",), _gpu_counts, unit=" gpus", unset="1"),
     Field("Time", ("hours",), _times, unit="h", unset="auto"),
@@ -157,9 +160,7 @@ FIELDS = (
         unit="%",
         unset="whole",
     ),
-    Field("NVLink", ("nvlink",), switch=True),
-    Field("bf16", ("bf16",), switch=True),
-    Field("fp8", ("fp8",), switch=True),
+    *_OTHER_SWITCHES,
     Field("Nodes", ("nodes",), _node_counts, unit=" nodes", unset="1"),
     Field("RAM", ("host_mem_gb",), _memories, unit=" ram", unset="auto"),
     Field("CPUs", ("cpus",), _cpu_counts, unit=" cpus", unset="auto"),
