@@ -8,7 +8,7 @@ import re
 
 def parse_minutes(text: str) -> int | None:
     """`M`, `M:S`, `H:M:S`, `D-H`, `D-H:M` or `D-H:M:S`, rounded up as Slurm does; None for anything else."""
-    match = re.fullmatch(r"(?:(\d{1,9})-)?(\d{1,9}(?::\d{1,9}){0,2})", text)
+    match = re.fullmatch(r"(?:(\d{1,9})-)?(\d{1,9}(?::\d{1,9}){0,2})", text, re.ASCII)
     if not match:
         return None
     parts = [int(part) for part in match[2].split(":")]

@@ -8,14 +8,15 @@ from typing import Literal, NamedTuple
 
 from gpupick.model import Gres
 from gpupick.model.verdict import Obstacle
-from gpupick.slurm.directives import Option
+from gpupick.slurm.words import Option
 
 Exclusive = Literal["", "node", "user", "mcs", "topo"]
+ANY_NUMBER = 10**9
 
 
 class NodeCount(NamedTuple):
     least: int
-    most: int
+    most: int  # ANY_NUMBER where sbatch sends a least alone: the job gets more nodes only if it needs them
     only: tuple[int, ...] = ()  # of `-N 1,2,8` or `-N 2-8:2`: the sizes between the two that will do
 
 
@@ -59,7 +60,7 @@ class SlurmAsk:
     constraint: str = ""
     prefer: str = ""
     batch_features: str = ""
-    nodelist: tuple[str, ...] = ()
+    nodelist: tuple[str, ...] = ()  # all required; but if it is longer than `nodes.least`, those to choose from
     exclude: tuple[str, ...] = ()
     sockets_per_node: int | None = None
     cores_per_socket: int | None = None
@@ -78,6 +79,17 @@ class SlurmAsk:
     minutes_to_deadline: int | None = None  # from now; negative if it has passed
     depends_on: tuple[str, ...] = ()  # job ids
     nice: int = 0
+    thread_spec: int | None = None
+    gres_flags: tuple[str, ...] = ()  # in lower case
+    distribution: str = ""  # over the nodes: block, cyclic, plane or arbitrary
+    signals_reservation: bool = False  # `--signal=R:`, which needs preemption from 24.11.1
+    reserves_ports: bool = False  # `--resv-ports`, which needs a step manager
+    segment: int | None = None
+    minutes_to_begin: int | None = None
+
+    @property
+    def all_gres(self) -> tuple[Gres, ...]:
+        return (*self.gres_per_node, *self.gres_per_job, *self.gres_per_task, *self.gres_per_socket)
 
     def text(self, name: str) -> str:
         """An option's value as it was written."""

@@ -4,64 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
-# sbatch's long options. `=` takes a value, `?` may take one after an equals sign; a letter is the short form.
-_SPECIFICATION = """
-    account=A acctg-freq= array=a batch= bb= bbf= begin=b chdir=D cluster= cluster-constraint= clusters=M comment=
-    consolidate-segments constraint=C container= container-id= contiguous core-spec=S cores-per-socket= cpu-freq=
-    cpus-per-gpu= cpus-per-task=c deadline= delay-boot= dependency=d distribution=m error=e exclude=x exclusive?
-    export= export-file= extra= extra-node-info=B get-user-env? gid= gpu-bind= gpu-freq= gpus=G gpus-per-node=
-    gpus-per-socket= gpus-per-task= gres= gres-flags= hint= hold:H ignore-pbs input=i job-name=J kill-on-invalid-dep=
-    licenses=L mail-type= mail-user= mcs-label= mem= mem-bind= mem-per-cpu= mem-per-gpu= mincpus= network= nice?
-    no-kill?k no-requeue nodefile=F nodelist=w nodes=N ntasks=n ntasks-per-core= ntasks-per-gpu= ntasks-per-node=
-    ntasks-per-socket= ntasks-per-tres= oom-kill-step? open-mode= output=o overcommit:O oversubscribe:s parsable
-    partition=p power= prefer= priority= profile= propagate? qos=q quiet:Q reboot requeue? reservation= resv-ports?
-    segment= signal= sockets-per-node= spread-job spread-segments stepmgr switches= tasks-per-node= test-only
-    thread-spec= threads-per-core= time=t time-min= tmp= tres-bind= tres-per-task= uid= use-min-nodes verbose:v
-    wait:W wait-all-nodes= wckey= wrap=
-"""
-_WORD = re.compile(r"""(?:\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\s"'\\#])+|(?P<rest>[#"'\\].*)""", re.ASCII)
+from gpupick.slurm.options import NEWEST, OPTIONS, grammar_for, grammar_of
+from gpupick.slurm.releases import Release
+from gpupick.slurm.words import Option as Option
+from gpupick.slurm.words import Word as Word
+from gpupick.slurm.words import read_options as read_options
+
 PREFIX = "#SBATCH"
 GPU_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket")
 MEMORY_OPTIONS = ("mem", "mem-per-cpu", "mem-per-gpu")
+SBATCH = grammar_for("sbatch", NEWEST)
+SRUN = grammar_of(OPTIONS)
 
-
-class Grammar:
-    def __init__(self, specification: str) -> None:
-        entries = re.findall(r"([a-z0-9-]+)([=?:]?)([A-Za-z]?)", specification)
-        self.takes = {name: mark for name, mark, _ in entries}
-        self.short = {letter: name for name, _, letter in entries if letter}
-
-    def long_name(self, written: str) -> str | None:
-        """getopt takes any abbreviation that fits one option only."""
-        names = [written] if written in self.takes else [name for name in self.takes if name.startswith(written)]
-        return {"tasks-per-node": "ntasks-per-node"}.get(names[0], names[0]) if len(names) == 1 else None
-
-
-SBATCH = Grammar(_SPECIFICATION)
-SRUN = Grammar(
-    _SPECIFICATION + "pty? label:l unbuffered:u exact overlap? whole mpi= cpu-bind= cpu_bind= x11? preserve-env:E "
-    "kill-on-bad-exit?K immediate?I jobid= multi-prog no-shell container-image= container-mounts= container-workdir="
-)
-
-
-class Word(NamedTuple):
-    text: str
-    line: int  # from 1
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
-class Option:
-    name: str | None  # the long name; None for a word that is no option
-    value: str | None
-    written: str
-    line: int
-    start: int
-    end: int
+_PREFIX = re.compile(r"#SBATCH|#SLURM")  # sbatch complains of the older word, and reads on
+_SEPARATORS = ("hetjob", "packjob")
+_QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
+_WORD = r"""\s*(?P<word>(?:\\{escapable}|{quoted}|[^\s"'\\#])*)(?P<open>["'].*)?\\?"""
+_WORD_WITH_SPACES = re.compile(_WORD.format(escapable=r"[ \S]", quoted=_QUOTED), re.ASCII)
+_WORD_WITHOUT_SPACES = re.compile(_WORD.format(escapable=r"\S", quoted=_QUOTED), re.ASCII)
 
 
 def lines_of(script: str) -> list[str]:
@@ -74,10 +35,21 @@ def header_length(lines: Sequence[str]) -> int:
     return next((index for index, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), len(lines))
 
 
-def read_directives(script: str) -> list[Option]:
+def read_components(script: str, release: Release = NEWEST) -> list[list[Option]]:
+    """The options of each part of a heterogeneous job. Most jobs have one part."""
     lines = lines_of(script)
-    header = enumerate(lines[: header_length(lines)], 1)
-    return [option for number, line in header if line.startswith(PREFIX) for option in line_options(line, number)]
+    components: list[list[Word]] = [[]]
+    for number, line in enumerate(lines[: header_length(lines)], 1):
+        if prefix := _PREFIX.match(line):
+            if _is_separator(line[prefix.end() :]):
+                components.append([])
+            components[-1] += _words(line.rstrip("\r\n"), prefix.end(), number, release)
+    return [list(read_options(words, grammar_for("sbatch", release))) for words in components]
+
+
+def read_directives(script: str, release: Release = NEWEST) -> list[Option]:
+    """The options of the job, or of its first part."""
+    return read_components(script, release)[0]
 
 
 def stated_options(script: str) -> dict[str, str]:
@@ -85,38 +57,26 @@ def stated_options(script: str) -> dict[str, str]:
     return {option.name: option.value or "" for option in read_directives(script) if option.name}
 
 
-def line_options(line: str, number: int) -> list[Option]:
-    words = []
-    for match in _WORD.finditer(line.rstrip("\r\n"), line.index(PREFIX) + len(PREFIX)):
-        if not match[0].startswith("#"):
-            words.append(Word(_unquoted(match[0]), number, *match.span()))
-    return list(read_options(words, SBATCH))
+def _is_separator(text: str) -> bool:
+    return any(first.lower() in _SEPARATORS for first in text.split(maxsplit=1)[:1])
 
 
-def read_options(words: Sequence[Word], grammar: Grammar) -> Iterator[Option]:
-    index = 0
-    while index < len(words):
-        first = last = words[index]
-        name, value = _split(first.text, grammar)
-        if name and value is None and grammar.takes.get(name) == "=" and index + 1 < len(words):
-            index += 1
-            last, value = words[index], words[index].text
-        yield Option(name, value, first.text, first.line, first.start, last.end)
-        index += 1
-
-
-def _split(word: str, grammar: Grammar) -> tuple[str | None, str | None]:
-    if word.startswith("--"):
-        written, equals, value = word[2:].partition("=")
-        return grammar.long_name(written), value if equals else None
-    return grammar.short.get(word[1:2]) if word.startswith("-") else None, word[2:] or None
+def _words(line: str, position: int, number: int, release: Release) -> Iterator[Word]:
+    """sbatch drops the rest of a line at a `#`, at an empty word such as `""`, and at `hetjob`."""
+    pattern = _WORD_WITH_SPACES if release >= (24, 5) else _WORD_WITHOUT_SPACES  # whether `\\ ` is a space
+    while match := pattern.match(line, position):
+        text = _unquoted(match["word"]) + (match["open"] or "")
+        if not text or match["word"].lower() in _SEPARATORS:
+            return
+        yield Word(text, number, match.start("word"), max(match.end("word"), match.end("open")), bool(match["open"]))
+        position = match.end()
 
 
 def _unquoted(word: str) -> str:
     def inner(match: re.Match[str]) -> str:
         return match[1] or re.sub(r"\\(.)", r"\1", match[0][1:-1])
 
-    return re.sub(r"""\\(.)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", inner, word)
+    return re.sub(rf"\\(.)|{_QUOTED}", inner, word)
 
 
 def format_directive(name: str, value: str) -> str:
@@ -127,6 +87,7 @@ def format_directive(name: str, value: str) -> str:
 
 def edit_directives(script: str, settings: Mapping[str, str], dropped: Collection[str] = ()) -> str:
     """Give these options these values and remove the `dropped` ones. Every other byte stays."""
+    script = _unbundled(script, {*settings, *dropped})
     lines, options = lines_of(script), read_directives(script)
     last = {option.name: option for option in options}
     newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
@@ -139,17 +100,35 @@ def edit_directives(script: str, settings: Mapping[str, str], dropped: Collectio
     added = [
         f"{PREFIX} {format_directive(name, value)}{newline}" for name, value in settings.items() if name not in last
     ]
-    position = options[-1].line if options else int(script.startswith("#!"))
+    position = (options[-1].spilled or options[-1]).line if options else int(script.startswith("#!"))
     if added and position and lines[position - 1] and not lines[position - 1].endswith("\n"):
         lines[position - 1] += newline
     return "".join([*lines[:position], *added, *lines[position:]])
 
 
+def _unbundled(script: str, names: Collection[str]) -> str:
+    """With `-vG2` as `-v -G2` where one of its options is among these, so that each has a word of its own."""
+    lines = lines_of(script)
+    bundled = [option for option in read_directives(script) if option.bundled]
+    touched = {(option.line, option.written) for option in bundled if option.name in names}
+    for option in reversed(bundled):
+        line = lines[option.line - 1]
+        if (option.line, option.written) in touched and line[option.start - 1] != "-":
+            lines[option.line - 1] = f"{line[: option.start]} -{line[option.start :]}"
+    return "".join(lines)
+
+
 def replace_option(lines: list[str], option: Option, text: str) -> None:
+    if option.spilled and not option.spilled.text.startswith("-"):  # an option that it swallowed stays
+        _replace_span(lines, option.spilled, "")
+    _replace_span(lines, option, text)
+
+
+def _replace_span(lines: list[str], span: Option | Word, text: str) -> None:
     """A line that is left with no option goes, unless it has a comment."""
-    line = lines[option.line - 1]
-    before, after = line[: option.start], line[option.end :]
+    line = lines[span.line - 1]
+    before, after = line[: span.start], line[span.end :]
     line = before + text + after if text else before.rstrip() + after
-    if not text and line.removeprefix(PREFIX).strip()[:1] in ("", "#"):
+    if not text and _PREFIX.sub("", line, count=1).strip()[:1] in ("", "#"):
         line = after.lstrip(" \t") if after.strip() else ""
-    lines[option.line - 1] = line
+    lines[span.line - 1] = line
