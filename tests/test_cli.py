@@ -9,6 +9,7 @@ from gpupick.model import Gres
 from gpupick.model.clock import format_minutes, parse_minutes
 from gpupick.model.gres import parse_gres
 from gpupick.model.hostlist import compress, expand
+from gpupick.model.units import duration, parse_duration
 from tests.builders import node, partition
 from tests.conftest import RELEASED, gpupick
 
@@ -169,3 +170,21 @@ def test_hostlists_round_trip(names):
 @given(st.integers(1, 10**6))
 def test_times_round_trip(minutes):
     assert parse_minutes(format_minutes(minutes)) == minutes
+    assert parse_duration(duration(minutes)) == minutes
+
+
+@pytest.mark.parametrize(
+    ("size", "gigabytes"),
+    [("64G", 64), ("1.5 tib", 1536), ("2048", 2), ("512mb", 0.5), ("1K", 1 / 1024), ("0", None), ("9" * 400, None)],
+)
+def test_a_size_is_in_powers_of_1024_and_a_bare_one_is_megabytes(size, gigabytes):
+    assert gpupick("need", "--json", "--mem", size).json.get("need", {}).get("host_mem_gb") == gigabytes
+
+
+@pytest.mark.parametrize("flags", ["--demo --offline", "--from x --demo", "--slurm --kube"])
+def test_flags_that_exclude_each_other(flags):
+    assert "not allowed with" in failure(gpupick("list", *flags.split()), 2)
+
+
+def test_an_options_value_is_not_taken_for_the_verb():
+    assert "--job-name=list" in gpupick("-J", "list", "--demo", "sbatch").out

@@ -54,7 +54,16 @@ def test_version_and_help():
     assert "gpupick sbatch fp64 20gb+ 8h > job.sh" in printed("--help")
 
 
-@pytest.mark.parametrize(("line", "offered"), [("sba", "sbatch"), ("srun nvl", "nvlink"), ("check --wr", "--write")])
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("sba", "sbatch"),
+        ("srun nvl", "nvlink"),
+        ("check --wr", "--write"),
+        ("srun --launcher to", "torchrun"),
+        ("list --from a1", ""),
+    ],
+)
 def test_bash_completion(line, offered):
     asking = f'COMP_WORDS=(gpupick {line}); COMP_CWORD={len(line.split())}; _gpupick; echo "${{COMPREPLY[@]}}"'
     done = subprocess.run(["bash"], input=gpupick("completion", "bash").out + asking, capture_output=True, text=True)

@@ -11,19 +11,23 @@ from dataclasses import asdict, replace
 from gpupick import api
 from gpupick.advise.site import card_rule, draft_profile, site_findings, unsettled
 from gpupick.catalog import search
-from gpupick.cli.arguments import SCREEN, VERBS
+from gpupick.cli.completion import completion_script
+from gpupick.cli.diagnosing import check_file, explain_why
 from gpupick.cli.inputs import catalog_of, job_of, reading_of, source_of
 from gpupick.cli.output import finding_json, fit_json, need_json, print_json, report_findings, say, table
+from gpupick.cli.verbs import REQUEST_VERBS, SCREEN, VERBS
 from gpupick.files import write_text
-from gpupick.model import GpuModel, UsageError
+from gpupick.model import GpuModel, Inventory, UsageError
 from gpupick.model.spelling import closest
 from gpupick.model.units import plural, printable
 from gpupick.need import Reading, describe, read_need
 from gpupick.need.vocabulary import VOCABULARY
 from gpupick.sources import read_cluster
-from gpupick.summary import card_facts, cluster_title, gpu_totals, rows
+from gpupick.sources.snapshot import dump_snapshot
+from gpupick.summary import Row, card_facts, cluster_title, gpu_totals, rows
 
 _MOST_IN_DETAIL = 6  # cards
+_ABOUT_THE_LIST = ("need-read", "no-gpus", "nothing-fits", "nearest-need", "limits-unknown", "not-read")
 
 
 def write_request(arguments: Namespace) -> int:
@@ -43,20 +47,18 @@ def write_request(arguments: Namespace) -> int:
 
 def list_pools(arguments: Namespace) -> int:
     answer = _answer(arguments)
-    made = answer.plan
+    plan = answer.plan
     findings = [finding for finding in answer.findings if finding.code in _ABOUT_THE_LIST]
     if arguments.json:
-        pools = [fit_json(fit, made.reached.get(fit.pool, 0)) for fit in answer.fits]
+        pools = [fit_json(fit, plan.reached.get(fit.pool, 0)) for fit in answer.fits]
         print_json(pools=pools, findings=[finding_json(finding) for finding in findings])
     else:
         if answer.fits:
-            print(printable(f"{cluster_title(made.inventory.cluster)}: {gpu_totals(made.inventory)}"))
+            print(printable(f"{cluster_title(plan.inventory.cluster)}: {gpu_totals(plan.inventory)}"))
             _print_pools(answer, arguments.evidence)
         report_findings(findings)
-    return 0 if answer.request or (answer.fits and not arguments.words) else 1
-
-
-_ABOUT_THE_LIST = ("need-read", "no-gpus", "nothing-fits", "nearest-need", "limits-unknown", "not-read")
+    only_looking = bool(answer.fits) and not arguments.words
+    return 0 if answer.request or only_looking else 1
 
 
 def _print_pools(answer: api.Answer, with_evidence: bool) -> None:
@@ -69,10 +71,17 @@ def _print_pools(answer: api.Answer, with_evidence: bool) -> None:
     )
     print(heading, flush=True)
     for row, line in zip(kinds, lines):
-        details = (f"nodes {row.nodes} in {row.partitions}", *row.evidence) if with_evidence else ()
-        if with_evidence and row.pool in unsettled(inventory):
-            details = (*details, f"a site profile can settle it under `cards:` with {card_rule(row.pool, inventory)}")
-        print(line, *(f"      {printable(detail)}" for detail in details), sep="\n", flush=True)
+        print(line, flush=True)
+        if with_evidence:
+            for detail in _evidence_for(row, inventory):
+                print(f"      {printable(detail)}", flush=True)
+
+
+def _evidence_for(row: Row, inventory: Inventory) -> list[str]:
+    details = [f"nodes {row.nodes} in {row.partitions}", *row.evidence]
+    if row.pool in unsettled(inventory):
+        details.append(f"a site profile can settle it under `cards:` with {card_rule(row.pool, inventory)}")
+    return details
 
 
 def search_catalog(arguments: Namespace) -> int:
@@ -89,8 +98,11 @@ def search_catalog(arguments: Namespace) -> int:
 
 def _cards_in_brief(cards: list[GpuModel]) -> list[str]:
     columns = ("VRAM", "FP64 TFLOPS", "FP32 TFLOPS", "Architecture", "Capability")
-    lines = [(card.name, *map(card_facts(card).__getitem__, columns)) for card in cards]
-    return table([("Card", "VRAM", "FP64", "FP32", "Arch", "CC"), *lines], right_aligned=(1, 2, 3))
+    lines = [["Card", "VRAM", "FP64", "FP32", "Arch", "CC"]]
+    for card in cards:
+        facts = card_facts(card)
+        lines.append([card.name, *(facts[column] for column in columns)])
+    return table(lines, right_aligned=(1, 2, 3))
 
 
 def _cards_in_detail(cards: list[GpuModel]) -> list[str]:
@@ -128,8 +140,6 @@ def draft_site(arguments: Namespace) -> int:
 
 
 def save_snapshot(arguments: Namespace) -> int:
-    from gpupick.sources.snapshot import dump_snapshot
-
     path = None if arguments.file == "-" else arguments.file
     if path and os.path.lexists(path) and not arguments.force:
         raise UsageError(f"`{path}` exists", "choose another name, or add `--force` to replace it")
@@ -144,12 +154,10 @@ def save_snapshot(arguments: Namespace) -> int:
 
 def open_screen(arguments: Namespace) -> int:
     catalog, words = catalog_of(arguments), " ".join(arguments.words)
-    first = words.partition(" ")[0]
-    if (first,) not in VOCABULARY and len(first) > 3 and (verbs := closest(first, filter(None, VERBS))):
-        raise UsageError(f"`{first}` is no command", f"did you mean `{verbs[0]}`?")
+    _refuse_misspelt_verb(words.partition(" ")[0])
     reading, job = reading_of(arguments, catalog), job_of(arguments)
     if arguments.open:
-        from gpupick.editing.opening import open_script
+        from gpupick.editing.opening import open_script  # it loads the rules of `check`
 
         need, job = open_script(arguments.open, catalog, reading.need, job)
         reading = Reading(need)
@@ -173,6 +181,13 @@ def open_screen(arguments: Namespace) -> int:
     return 0
 
 
+def _refuse_misspelt_verb(word: str) -> None:
+    if (word,) in VOCABULARY or len(word) <= 3:  # a word that short is like too many others
+        return
+    if alike := closest(word, (verb for verb in VERBS if verb != SCREEN)):
+        raise UsageError(f"`{word}` is no command", f"did you mean `{alike[0]}`?")
+
+
 def _print_request(answer: api.Answer, form: str) -> None:
     if answer.request:
         print(answer.text(form), end="", flush=True)
@@ -187,30 +202,18 @@ def _answer(arguments: Namespace) -> api.Answer:
 
 
 def print_completion(arguments: Namespace) -> int:
-    from gpupick.cli.completion import completion_script
-
     print(completion_script(arguments.shell, catalog_of(arguments)), end="")
     return 0
 
 
-def check_or_explain(arguments: Namespace) -> int:
-    from gpupick.cli import diagnosing  # its rules are slow to load
-
-    return (diagnosing.check_file if arguments.verb == "check" else diagnosing.explain_why)(arguments)
-
-
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     SCREEN: open_screen,
-    "sbatch": write_request,
-    "srun": write_request,
-    "salloc": write_request,
-    "pod": write_request,
-    "job": write_request,
+    **dict.fromkeys(REQUEST_VERBS, write_request),
     "list": list_pools,
     "catalog": search_catalog,
     "need": explain_need,
-    "check": check_or_explain,
-    "why": check_or_explain,
+    "check": check_file,
+    "why": explain_why,
     "completion": print_completion,
     "site": draft_site,
     "snapshot": save_snapshot,

@@ -1,10 +1,9 @@
-"""Shell completion, written out from the argument parsers so that it cannot fall behind them."""
+"""Shell completion, written out from the tables of commands and flags so that it cannot fall behind them."""
 
 from __future__ import annotations
 
 from gpupick.catalog import Catalog, squash
-from gpupick.cli.arguments import VERBS, parser_of
-from gpupick.model.launchers import LAUNCHERS
+from gpupick.cli.verbs import ALL_FLAGS, SCREEN, VERBS
 from gpupick.need.vocabulary import COMPLETIONS
 
 _SCRIPT = """\
@@ -19,8 +18,8 @@ _gpupick() {{
 {cases}
     esac
     case $previous in
-        --launcher) words="{launchers}" ;;
-        --from|--site|--catalog|--open|--script|--container) return ;;
+{choices}
+        {paths}) return ;;
         *) [[ $current == -* ]] && words=$options ;;
     esac
     COMPREPLY=($(compgen -W "$words" -- "$current"))
@@ -31,18 +30,31 @@ _ZSH = "autoload -U +X compinit bashcompinit\n(( $+functions[compdef] )) || comp
 
 
 def completion_script(shell: str, catalog: Catalog) -> str:
-    verbs = " ".join(filter(None, VERBS))
-    names = (
-        *(word for word in COMPLETIONS if " " not in word),
-        *catalog.architectures,
-        *catalog.vendors,
-        *catalog.models,
+    verbs = " ".join(name for name in VERBS if name != SCREEN)
+    need_words = _need_words(catalog)
+    script = _SCRIPT.format(
+        verbs=verbs,
+        cases="\n".join(_case(name, verbs, need_words) for name in VERBS),
+        choices="\n".join(
+            f'        {"|".join(flag.names)}) words="{" ".join(flag.choices)}" ;;' for flag in ALL_FLAGS if flag.choices
+        ),
+        paths="|".join(name for flag in ALL_FLAGS if flag.is_path for name in flag.names),
     )
-    need = " ".join(dict.fromkeys(map(squash, names)))
-    cases = []
-    for verb in VERBS:
-        actions = parser_of(verb)._actions
-        options = " ".join(flag for action in actions for flag in action.option_strings if flag.startswith("--"))
-        words = verbs if not verb else need if any(action.dest in ("words", "query") for action in actions) else ""
-        cases.append(f'        "{verb}") words="{words}" options="{options}" ;;')
-    return _ZSH * (shell == "zsh") + _SCRIPT.format(verbs=verbs, cases="\n".join(cases), launchers=" ".join(LAUNCHERS))
+    return _ZSH + script if shell == "zsh" else script
+
+
+def _need_words(catalog: Catalog) -> str:
+    keywords = (word for word in COMPLETIONS if " " not in word)
+    names = (*keywords, *catalog.architectures, *catalog.vendors, *catalog.models)
+    return " ".join(dict.fromkeys(map(squash, names)))
+
+
+def _case(name: str, verbs: str, need_words: str) -> str:
+    verb = VERBS[name]
+    options = " ".join(["--help", "--version", *(option for flag in verb.flags for option in flag.long_names)])
+    words = ""
+    if name == SCREEN:
+        words = verbs
+    elif verb.operand and verb.operand.names_cards:
+        words = need_words
+    return f'        "{name}") words="{words}" options="{options}" ;;'

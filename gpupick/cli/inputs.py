@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import replace
-from typing import Any
 
 from gpupick import api
 from gpupick.catalog import Catalog
-from gpupick.cli.arguments import SCREEN
-from gpupick.model import Job, UsageError
+from gpupick.cli.verbs import SCREEN
+from gpupick.model import Job, Need, UsageError
 from gpupick.model.hostlist import expand
 from gpupick.need import Reading, describe, read_need, require_possible
 from gpupick.render import FORMS, KUBE_FORMS
@@ -70,23 +68,28 @@ def job_of(arguments: Namespace) -> Job:
 def reading_of(arguments: Namespace, catalog: Catalog) -> Reading:
     """The need's words together with the options that say the same kind of thing."""
     reading = read_need(" ".join(arguments.words), catalog)
-    need = reading.need
-    tasks = job_of(arguments).tasks_per_node(need)
-    measured = _measured_memory_gb(arguments.like, source_of(arguments)) if arguments.like else None
-    notes = (
-        [f"job {arguments.like} used less than {measured} GB of host memory, so that is asked for"] if measured else []
-    )
-    for option, field, value in (
-        ("--like", "host_mem_gb", measured),
-        ("--time", "hours", arguments.time),
-        ("--mem", "host_mem_gb", arguments.mem),
-        ("--cpus-per-task", "cpus", arguments.cpus_per_task and arguments.cpus_per_task * tasks),
-        ("--nodes", "nodes", arguments.nodes),
-        ("--nodelist", "node_names", arguments.nodelist and tuple(dict.fromkeys(expand(arguments.nodelist)))),
-    ):
-        if value and getattr(need, field) not in (None, (), value):
+    need, notes = reading.need, reading.notes
+    stated = _stated_by_options(arguments, need)
+    if arguments.like:
+        measured_gb = _measured_memory_gb(arguments.like, source_of(arguments))
+        notes += (f"job {arguments.like} used less than {measured_gb} GB of host memory, so that is asked for",)
+        stated = {"--like": Need(host_mem_gb=measured_gb), **stated}
+    for option, part in stated.items():
+        if need.overlaid(part) != part.overlaid(need):  # the order matters only where both state a field, differently
             raise UsageError(f"`{option}` contradicts the need, which says `{describe(need)}`", "give only one of them")
-        changes: dict[str, Any] = {field: value} if value else {}
-        need = replace(need, **changes)
+        need = need.overlaid(part)
     require_possible(need, catalog)
-    return Reading(need, (*reading.notes, *notes))
+    return Reading(need, notes)
+
+
+def _stated_by_options(arguments: Namespace, need: Need) -> dict[str, Need]:
+    cpus = None
+    if arguments.cpus_per_task:
+        cpus = arguments.cpus_per_task * job_of(arguments).tasks_per_node(need)
+    return {
+        "--time": Need(hours=arguments.time),
+        "--mem": Need(host_mem_gb=arguments.mem),
+        "--cpus-per-task": Need(cpus=cpus),
+        "--nodes": Need(nodes=arguments.nodes),
+        "--nodelist": Need(node_names=tuple(dict.fromkeys(expand(arguments.nodelist or "")))),
+    }

@@ -19,7 +19,13 @@ def print_json(**fields: object) -> None:
     print(json.dumps({"schema": SCHEMA, **fields}, indent=1))
 
 
+def show(line: str) -> None:
+    """A line of the result."""
+    print(printable(line))
+
+
 def say(line: str) -> None:
+    """A line about the result."""
     print(printable(line), file=sys.stderr)
 
 
@@ -29,7 +35,8 @@ def report_findings(findings: Iterable[Finding], say: Callable[[str], None] = sa
         say(f"{finding.level}: {first}")
         for line in more:
             say(f"{'':{len(finding.level)}}  {line}")
-        if finding.fix and (finding.code != "nearest-need" or more):
+        repeats_the_message = finding.code == "nearest-need" and not more
+        if finding.fix and not repeats_the_message:
             say(f"{'fix':>{len(finding.level)}}: {finding.fix}")
 
 
@@ -47,14 +54,11 @@ def report_error(error: GpupickError, as_json: bool) -> None:
 def table(rows: Sequence[Sequence[str]], right_aligned: Sequence[int] = ()) -> list[str]:
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells)]
-    aligned = (
-        (
-            cell.rjust(widths[index]) if index in right_aligned else cell.ljust(widths[index])
-            for index, cell in enumerate(row)
-        )
-        for row in cells
-    )
-    return ["  ".join(row).rstrip() for row in aligned]
+
+    def padded(cell: str, column: int) -> str:
+        return cell.rjust(widths[column]) if column in right_aligned else cell.ljust(widths[column])
+
+    return ["  ".join(padded(cell, column) for column, cell in enumerate(row)).rstrip() for row in cells]
 
 
 def need_json(need: Need) -> Json:

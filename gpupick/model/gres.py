@@ -6,9 +6,9 @@ import re
 from functools import lru_cache
 
 from gpupick.model.cluster import Gres
+from gpupick.model.units import SIZE_SUFFIXES, parse_size
 
 SHARING = ("shard", "mps")
-_SUFFIXES = ("", "K", "M", "G", "T", "P")
 _ENTRY = re.compile(r"([^,()]+)(?:\(([^)]*)\))?")
 
 
@@ -24,15 +24,17 @@ def parse_gres(text: str) -> tuple[Gres, ...]:
 
 def parse_count(text: str) -> int:
     """`24G`, in powers of 1024."""
-    power = _SUFFIXES.index(text[-1].upper()) if text[-1].isalpha() else 0
-    return int(float(text.rstrip("KMGTPkmgtp")) * 1024**power)
+    size = parse_size(text)
+    if size is None:
+        raise ValueError(f"`{text}` is not a count")
+    return int(size)
 
 
 def format_gres(gres: Gres) -> str:
     count, power = gres.count, 0
-    while count >= 1024 and count % 1024 == 0 and power < len(_SUFFIXES) - 1:
+    while count >= 1024 and count % 1024 == 0 and power < len(SIZE_SUFFIXES) - 1:
         count, power = count // 1024, power + 1
-    return ":".join(filter(None, (gres.name, gres.type, f"{count}{_SUFFIXES[power]}")))
+    return ":".join(filter(None, (gres.name, gres.type, f"{count}{SIZE_SUFFIXES[power]}")))
 
 
 def gres_entries(text: str) -> list[tuple[Gres, str]]:

@@ -1,0 +1,91 @@
+"""The table of commands and what each accepts."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from gpupick.cli.flags import CATALOG, CHECKING, EVIDENCE, FORCE, JOB, JSON, OPEN, SCRIPT, SOURCE, VERIFY, Flag, Section
+
+SCREEN = ""  # the verb of `gpupick` alone
+
+
+class Operand(NamedTuple):
+    """The words of a command that are no options."""
+
+    dest: str
+    metavar: str | None
+    help: str | None = None
+    nargs: Literal["?", "*"] | None = None  # None for exactly one
+    choices: tuple[str, ...] | None = None
+    names_cards: bool = False  # completed from the need language and the catalog
+
+
+class Verb(NamedTuple):
+    summary: str
+    usage: str
+    operand: Operand | None
+    sections: tuple[Section, ...]
+    runs_a_command: bool = False  # the one after `--`
+
+    @property
+    def flags(self) -> list[Flag]:
+        return [flag for section in self.sections for flag in section.flags]
+
+
+_NEED = Operand("words", "NEED", "such as `fp64 20gb+`, `2x a100 8h` or `not 3080`", "*", names_cards=True)
+_PICKING = (*JOB, SOURCE, CATALOG)
+
+
+def _writing(summary: str, *sections: Section) -> Verb:
+    return Verb(summary, "[NEED] [options] [-- COMMAND]", _NEED, (*_PICKING, *sections), runs_a_command=True)
+
+
+REQUEST_VERBS = {
+    "sbatch": _writing("write a batch script", JSON, VERIFY),
+    "srun": _writing("write an srun line", JSON, VERIFY),
+    "salloc": _writing("write a salloc line", JSON, VERIFY),
+    "pod": _writing("write a Kubernetes Pod", JSON, VERIFY),
+    "job": _writing("write a Kubernetes Job", JSON, VERIFY),
+}
+VERBS = {
+    SCREEN: _writing("Say what your job needs; get a request that can only land on a fitting GPU.", OPEN),
+    **REQUEST_VERBS,
+    "list": Verb(
+        "show the cluster's GPUs, and whether each fits", "[NEED] [options]", _NEED, (*_PICKING, JSON, EVIDENCE)
+    ),
+    "catalog": Verb(
+        "search the cards that gpupick knows",
+        "[QUERY] [options]",
+        Operand("query", "QUERY", "a name, vendor, architecture or size; typos will do", "*", names_cards=True),
+        (CATALOG, JSON),
+    ),
+    "need": Verb("show how the words of a need are read", "NEED [options]", _NEED, (*JOB, CATALOG, JSON)),
+    "check": Verb(
+        "say what is wrong with a script or manifest",
+        "FILE [options]",
+        Operand("file", "FILE", "a batch script, an srun line or a manifest; - is standard input"),
+        (CHECKING, SOURCE, CATALOG, JSON),
+    ),
+    "why": Verb(
+        "say why a job or Pod was refused, waits or failed",
+        "JOBID | POD | TEXT | - [options]",
+        Operand("subject", "JOBID | POD | TEXT | -", nargs="*"),
+        (SCRIPT, SOURCE, CATALOG, JSON),
+    ),
+    "site": Verb(
+        "draft a site profile, and say what the cluster's names leave open", "[options]", None, (SOURCE, CATALOG, JSON)
+    ),
+    "completion": Verb(
+        "print the script that completes gpupick in a shell",
+        "bash | zsh",
+        Operand("shell", None, 'add `eval "$(gpupick completion bash)"` to its rc file', choices=("bash", "zsh")),
+        (),
+    ),
+    "snapshot": Verb(
+        "save the cluster, for --from",
+        "[FILE] [options]",
+        Operand("file", "FILE", "where to save it (default: standard output)", "?"),
+        (FORCE, SOURCE),
+    ),
+}
+ALL_FLAGS = tuple(dict.fromkeys(flag for verb in VERBS.values() for flag in verb.flags))
