@@ -68,6 +68,7 @@ def _likeness(node: Node) -> tuple[object, ...]:
         node.closed,
         node.taints,
         node.reserved_by,
+        node.all_taints,
         node.stated_cards,
     )
     return (node.gres, node.accelerators, node.features, node.inactive_features, node.partitions, *shape)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from gpupick.model.namespace import PodRule
+
 SchedulerName = Literal["slurm", "kubernetes"]
 Origin = Literal["live", "file", "demo", "offline"]
 
@@ -70,6 +72,9 @@ class Node:
     taints: tuple[Taint, ...] = ()  # those that any GPU job may tolerate
     reserved_by: tuple[str, ...] = ()  # the keys of its other taints
     stated_cards: tuple[str, ...] = ()  # by a site profile, for each entry of `gres` or `accelerators`
+    all_taints: tuple[Taint, ...] = ()  # that bar Pods, each with its exact value
+    other_labels: tuple[str, ...] | None = None  # than `features`, where known; they differ within a NodeGroup
+    allocatable: tuple[Gres, ...] = ()  # every Kubernetes resource: CPUs in thousandths, memory in bytes
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,7 @@ class Partition:
     max_minutes_by: str = ""  # the limit's name, unless it is the partition's own
     min_gpus: int = 0
     is_default: bool = False
+    pod_rules: tuple[PodRule, ...] = ()  # of a namespace; `limits` has what they leave to a written request
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,18 @@ from dataclasses import replace
 from typing import Any
 
 from gpupick.model import Accelerator, Cluster, Gres, Limit, Node, Partition, Taint, UsageError, Waiting, records
+from gpupick.model.namespace import PodRule, Scope
 from gpupick.model.records import RecordError
 
 FORMAT = "gpupick-snapshot"
 VERSION = 1
-_PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit, Waiting)
+_PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit, Waiting, PodRule, Scope)
 
 
 def dump_snapshot(cluster: Cluster) -> str:
     """One line for each node and partition, so that two snapshots diff well."""
     document = {"format": FORMAT, "version": VERSION}
+    cluster = replace(cluster, nodes=tuple(map(_anonymous, cluster.nodes)))
     fields = records.dump(replace(cluster, routes=(), reservations=(), origin="live"))
     lines = []
     for key, value in sorted(fields.items(), key=lambda field: isinstance(field[1], list)):
@@ -26,6 +28,12 @@ def dump_snapshot(cluster: Cluster) -> str:
         else:
             lines.append(f' "{key}": {json.dumps(value)}')
     return json.dumps(document)[:-1] + ', "cluster": {\n' + ",\n".join(lines) + "\n}}\n"
+
+
+def _anonymous(node: Node) -> Node:
+    """A label, or the value of a taint that reserves a node, may name a person or a team."""
+    taints = tuple(taint for taint in node.all_taints if taint.key not in node.reserved_by)
+    return replace(node, all_taints=taints, other_labels=None)
 
 
 def load_snapshot(document: dict[str, Any], path: str) -> Cluster:
