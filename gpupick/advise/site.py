@@ -61,10 +61,9 @@ def site_findings(inventory: Inventory) -> Iterator[Finding]:
         fix = "name the card and its size in a GRES type, feature or label, or under `cards:` in the profile"
         yield Finding("unknown-card", "warning", f"the GPUs of {compress(pool.nodes)} could be {known}", fix)
     for pool in inventory.pools:
-        for line in pool.evidence:
-            if line.endswith("rules out") and line.startswith(("feature", "GRES", "partition")):
-                message = f"{compress(pool.nodes)} ({pool.label}): {line}"
-                yield Finding("misleading-name", "warning", message, "correct or remove it: users select by it")
+        for clue in pool.overruled:
+            message = f"{compress(pool.nodes)} ({pool.label}): {clue}"
+            yield Finding("misleading-name", "warning", message, "correct or remove it: users select by it")
     for partition in inventory.partitions.values():
         default = partition.default_mb_per_gpu or partition.default_mb_per_cpu or partition.default_mb_per_node
         least = min((pool.vram_gb or 0 for pool in inventory.pools if partition.name in pool.partitions), default=0)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from gpupick.catalog import Catalog
 from gpupick.check.asking import Asked
 from gpupick.check.report import REFUSED, Fault, error
-from gpupick.identify.candidates import labels, named_models
+from gpupick.identify.candidates import named_models, sizes_agree
 from gpupick.identify.clues import read_clue
 from gpupick.model import Inventory, Need
 from gpupick.model.constraint import features_in
@@ -69,7 +69,7 @@ def need_in_names(names: list[str], catalog: Catalog) -> Need:
     """The cards that a script's author meant by its GRES types and features."""
     clues = [read_clue(name, catalog) for name in names]
     sizes = [clue.size_gb for clue in clues if clue.size_gb and (clue.models or clue.size_is_vram)]
-    nominal = [card.vram_gb for card in catalog.cards for size in sizes if labels(size, card.vram_gb)]
+    nominal = [card.vram_gb for card in catalog.cards for size in sizes if sizes_agree(size, card.vram_gb)]
     return Need(
         models=tuple(named_models(clues)),
         architectures=tuple(dict.fromkeys(name for clue in clues for name in clue.architectures)),

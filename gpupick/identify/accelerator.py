@@ -12,8 +12,10 @@ from gpupick.identify.candidates import Candidates
 from gpupick.identify.clues import Clue, read_clue
 from gpupick.identify.verdict import Device, conclude
 from gpupick.model import Accelerator
+from gpupick.model.pool import PoolKind
 from gpupick.model.units import number
 
+_KINDS: dict[str, PoolKind] = {"whole": "whole", "mig": "mig"}  # every other mode shares a card
 _MIM = re.compile(r"mim-(\d+m\.(\d+)gb?)")
 
 
@@ -24,7 +26,7 @@ def identify_accelerator(accelerator: Accelerator, catalog: Catalog) -> Device:
     clues = {name: read_clue(_card_text(name), catalog, names_a_gpu=True) for name in accelerator.names}
     _by_names(found, clues)
     profile = next((clue.profile for clue in clues.values() if clue.profile), None)
-    kind = {"whole": "whole", "mig": "mig"}.get(accelerator.mode, "shared")
+    kind = _KINDS.get(accelerator.mode, "shared")
     size_gb = round(accelerator.memory_mib / 1024, 1) if accelerator.memory_mib else None
     if profile and kind != "shared":
         kind = "mig"

@@ -7,18 +7,19 @@ from collections.abc import Callable, Iterable, Sequence
 from gpupick.catalog import Catalog, squash
 from gpupick.identify.clues import Clue, Profile
 from gpupick.model import GpuModel, MigProfile
+from gpupick.model.pool import Overruled
 from gpupick.model.units import listing, number
 
 Test = Callable[[GpuModel], bool]
 
 
-def labels(size_gb: float, nominal_gb: float) -> bool:
+def sizes_agree(size_gb: float, nominal_gb: float) -> bool:
     """Whether a site might write `size_gb` on such a card: drivers report less, decimal gigabytes read more."""
     return 0.9 * nominal_gb <= size_gb <= 1.08 * nominal_gb
 
 
 def matching(card: GpuModel, profile: Profile) -> list[MigProfile]:
-    return [p for p in card.mig_profiles if p.compute_slices == profile.slices and labels(profile.gb, p.memory_gb)]
+    return [p for p in card.mig_profiles if p.compute_slices == profile.slices and sizes_agree(profile.gb, p.memory_gb)]
 
 
 class Candidates:
@@ -26,6 +27,7 @@ class Candidates:
         self.catalog = catalog
         self.cards: list[GpuModel] = list(catalog.cards)
         self.evidence: list[str] = []
+        self.overruled: list[Overruled] = []
         self.named = False  # a clue gave a model
         self.placed = False  # a clue gave at least a family; a size or a vendor alone identifies no card
 
@@ -33,7 +35,9 @@ class Candidates:
         """Keep the cards that pass, unless none does: what is known already outranks this clue."""
         kept = [card for card in self.cards if test(card)]
         if not kept:
-            self.note(source, f"{meaning}, which stronger evidence rules out")
+            overruled = Overruled(source, meaning)
+            self.overruled.append(overruled)
+            self.evidence.append(str(overruled))
             return False
         if len(kept) < len(self.cards):
             self.note(source, meaning)
@@ -82,7 +86,7 @@ class Candidates:
         sizes = list(sizes_gb)
 
         def has_size(card: GpuModel) -> bool:
-            return any(labels(size, card.vram_gb) for size in sizes)
+            return any(sizes_agree(size, card.vram_gb) for size in sizes)
 
         return self.narrow(source, f"{' or '.join(map(number, sizes))} GB", has_size)
 
@@ -101,14 +105,14 @@ class Candidates:
         """The card size that a label stands for: the least, if it can stand for several."""
         sizes = {card.vram_gb for card in self.catalog.cards}
         exact = [reading for reading in readings if reading in sizes]
-        near = [size for size in sizes for reading in readings if labels(reading, size)]
+        near = [size for size in sizes for reading in readings if sizes_agree(reading, size)]
         return min(exact or near or readings)
 
     def has_size(self, size_gb: float) -> bool:
-        return any(labels(size_gb, card.vram_gb) for card in self.cards)
+        return any(sizes_agree(size_gb, card.vram_gb) for card in self.cards)
 
     def has_slice_of(self, size_gb: float) -> bool:
-        return any(labels(size_gb, profile.memory_gb) for card in self.cards for profile in card.mig_profiles)
+        return any(sizes_agree(size_gb, profile.memory_gb) for card in self.cards for profile in card.mig_profiles)
 
     def longer_named(self) -> list[GpuModel]:
         """The cards whose name starts with this one's: a 2080 Ti is often called a `2080`."""

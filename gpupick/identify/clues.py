@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gpupick.catalog import Catalog, squash
+from gpupick.model.pool import Topic
 from gpupick.model.units import number
 
 # Words that sites write without a separator: `gpuv100`, `titanrtx`, `pascalnodes`.
@@ -71,8 +72,8 @@ class Clue:
     cpu_arch: str | None = None
 
     @property
-    def topic(self) -> str | None:
-        topics = {
+    def topic(self) -> Topic | None:
+        topics: dict[Topic, object] = {
             "model": self.models or self.unlisted,
             "fp64": self.fp64 is not None,
             "size": self.size_gb,

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gpupick.catalog import Catalog
-from gpupick.identify.candidates import Candidates, labels, named_models
+from gpupick.identify.candidates import Candidates, named_models, sizes_agree
 from gpupick.identify.clues import Clue
 from gpupick.identify.thresholds import capability_of, vram_readings
 from gpupick.identify.verdict import Device, conclude
 from gpupick.model import Gres, Node
 from gpupick.model.gres import format_gres
+from gpupick.model.pool import PoolKind
 from gpupick.model.units import number
 
 _MOST_WHOLE_CARDS = 16  # in one node; more than that are slices
@@ -37,7 +38,7 @@ class Identification:
         self.type = around.types[gres.type]
         self.others = [clue for name, clue in around.types.items() if name != gres.type]
         self.found = Candidates(catalog)
-        self.kind = "whole"
+        self.kind: PoolKind = "whole"
         self.profile = self.type.profile
         self.stated_gb: float | None = None  # a size that no remaining card has, or that of an unknown card
         self.vendor: str | None = None
@@ -54,7 +55,8 @@ class Identification:
         self._by_size()
         self._by_details()
         nvlink = self.kind == "whole" and self._has_nvlink()
-        return conclude(self.found, self.kind, self.profile, self.stated_gb, self.vendor, nvlink)
+        device = conclude(self.found, self.kind, self.profile, self.stated_gb, self.vendor, nvlink)
+        return replace(device, overruled=tuple(dict.fromkeys(self.found.overruled)))
 
     @staticmethod
     def _names_in(clues: Sequence[Clue]) -> set[frozenset[str]]:
@@ -196,7 +198,7 @@ class Identification:
             clue
             for clue in clues
             if clue.size_gb and not clue.models and self.found.has_size(clue.size_gb)
-            if not any(labels(clue.size_gb, card.vram_gb) for card in rivals)
+            if not any(sizes_agree(clue.size_gb, card.vram_gb) for card in rivals)
         ]
 
     def _by_size_in(self, kind: str, clues: list[Clue]) -> None:
@@ -205,7 +207,7 @@ class Identification:
         if not plain:  # a bare size counts only if it suits the card and is not the host's memory
             host_gb = (self.around.node.memory_mb or 0) / 1024
             suited = (clue for clue in clues if found.placed and self._suits(clue.size_gb or 0))
-            clues = [clue for clue in suited if not labels(host_gb, clue.size_gb or 0)]
+            clues = [clue for clue in suited if not sizes_agree(host_gb, clue.size_gb or 0)]
         clues = plain or clues
         if not clues:
             return
@@ -222,7 +224,7 @@ class Identification:
 
     def _take_size(self, source: str, readings: list[float], from_type: bool = False) -> None:
         found, size = self.found, min(readings)
-        if self.kind == "mig" and self.profile and any(labels(size, self.profile.gb) for size in readings):
+        if self.kind == "mig" and self.profile and any(sizes_agree(size, self.profile.gb) for size in readings):
             return  # the slice's size, not the card's
         if not found.placed:
             self.stated_gb = self.stated_gb or found.nominal(readings)
@@ -238,7 +240,7 @@ class Identification:
     def _explain_odd_size(self, source: str, size: float, from_type: bool) -> None:
         found = self.found
         smaller = size < min(card.vram_gb for card in found.cards)
-        if longer := [card for card in found.longer_named() if found.named and labels(size, card.vram_gb)]:
+        if longer := [card for card in found.longer_named() if found.named and sizes_agree(size, card.vram_gb)]:
             found.become(source, longer)
         elif self.kind != "whole" and self.profile:
             return

@@ -80,6 +80,7 @@ def _merged(pools: list[Pool]) -> Pool:
         groups=tuple(group for pool in pools for group in pool.groups),
         evidence=tuple(dict.fromkeys(line for pool in pools for line in pool.evidence)),
         free=total_free(pools),
+        overruled=tuple(dict.fromkeys(clue for pool in pools for clue in pool.overruled)),
     )
 
 
@@ -129,6 +130,7 @@ class _Reader:
             mig_profile=device.mig_profile,
             nvlink=device.nvlink,
             free=free,
+            overruled=device.overruled,
         )
 
     def _cpu_arch(self, node: Node) -> str:
@@ -171,7 +173,7 @@ class _Reader:
         own, stated = around.types[gres.type], self._stated(card)
         stated = replace(stated, mig=stated.mig or own.mig, profile=stated.profile or own.profile)
         device = Identification(gres, replace(around, types={**around.types, gres.type: stated}), self.catalog).device()
-        return replace(device, evidence=(f"site profile: {card}",))
+        return replace(device, evidence=(f"site profile: {card}",), overruled=())
 
     def _stated(self, card: str) -> Clue:
         clue: Clue = self.clue(card, True)

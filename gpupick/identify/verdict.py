@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from gpupick.identify.candidates import Candidates, labels, matching
+from gpupick.identify.candidates import Candidates, matching, sizes_agree
 from gpupick.identify.clues import Profile
 from gpupick.model import GpuModel
+from gpupick.model.pool import Overruled, PoolKind
 
 
 @dataclass(frozen=True)
 class Device:
-    kind: str
+    kind: PoolKind
     cards: tuple[GpuModel, ...]
     vendor: str | None
     vram_gb: float | None
@@ -20,10 +21,16 @@ class Device:
     nvlink: bool
     grace: bool
     evidence: tuple[str, ...]
+    overruled: tuple[Overruled, ...] = ()  # of the names that a site chose, and so could mend
 
 
 def conclude(
-    found: Candidates, kind: str, profile: Profile | None, stated_gb: float | None, vendor: str | None, nvlink: bool
+    found: Candidates,
+    kind: PoolKind,
+    profile: Profile | None,
+    stated_gb: float | None,
+    vendor: str | None,
+    nvlink: bool,
 ) -> Device:
     """`stated_gb` is a size that the site gives and no candidate accounts for; `nvlink`, that the site claims it."""
     cards = found.settled()
@@ -52,6 +59,6 @@ def _slice(
         totals = [p.total_slices for card in cards for p in matching(card, profile) if p.total_slices]
         return profile.gb, profile.used / max(totals, default=7)
     profiles = [profile for card in cards for profile in card.mig_profiles]
-    profiles = [p for p in profiles if stated_gb and labels(stated_gb, p.memory_gb)] or profiles
+    profiles = [p for p in profiles if stated_gb and sizes_agree(stated_gb, p.memory_gb)] or profiles
     least_gb = min((profile.memory_gb for profile in profiles), default=stated_gb)
     return least_gb, min((p.compute_slices / p.total_slices for p in profiles if p.total_slices), default=None)

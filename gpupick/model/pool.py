@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from gpupick.model.cards import GpuModel
 from gpupick.model.catalog import Catalog
@@ -14,6 +14,18 @@ from gpupick.model.site import Site
 from gpupick.model.units import number
 
 T = TypeVar("T")
+PoolKind = Literal["whole", "mig", "shared"]
+Topic = Literal["model", "fp64", "size", "family", "nvlink", "other"]  # what a name says of a GPU or its host
+
+
+class Overruled(NamedTuple):
+    """A name of the site's own that cannot be true of the card."""
+
+    source: str  # "feature fp64"
+    meaning: str  # "strong FP64"
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.meaning}, which stronger evidence rules out"
 
 
 def _only(values: Iterable[T]) -> T | None:
@@ -36,7 +48,7 @@ class Pool:
     groups: tuple[NodeGroup, ...]
     resource: str  # the GRES type ("" if untyped), or the Kubernetes resource or device class
     count: int  # units per node
-    kind: str  # "whole", "mig" or "shared"
+    kind: PoolKind
     cards: tuple[GpuModel, ...]
     vendor: str | None
     vram_gb: float | None  # the least that one unit can have
@@ -49,6 +61,7 @@ class Pool:
     free: int | None = None
     accelerator: Accelerator | None = None  # on Kubernetes
     queued: int | None = None  # jobs that wait and could use it
+    overruled: tuple[Overruled, ...] = ()  # each is a line of the evidence too
 
     @property
     def sharing(self) -> str:
@@ -125,7 +138,7 @@ class Inventory:
 
     cluster: Cluster
     pools: tuple[Pool, ...]
-    feature_topics: Mapping[str, str]  # what each feature that says anything of a GPU or its host is about
+    feature_topics: Mapping[str, Topic]  # of each feature that says anything of a GPU or its host
     site: Site = Site()
     route: Route | None = None  # under which the cluster's partitions are seen
     catalog: Catalog | None = None  # in which the cards were looked up
