@@ -32,7 +32,7 @@ def check_script(text: str, inventory: Inventory, need: Need | None = None, cata
     """
     from gpupick.check import check  # slow to load, and writing a request needs none of it
 
-    return check(text, inventory, catalog or load_catalog(inventory.site.catalog), need)
+    return check(text, inventory, catalog or inventory.catalog or load_catalog(), need)
 
 
 def explain(

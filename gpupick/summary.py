@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from gpupick.model import Cluster, GpuModel, Inventory, Pool
+from gpupick.model import Cluster, Fit, GpuModel, Inventory, Pool
 from gpupick.model.gres import SHARING
 from gpupick.model.hostlist import compress
 from gpupick.model.pool import total_free
 from gpupick.model.units import listing, number, plural
 from gpupick.plan import Plan
+
+_YES_OR_NO = {True: "yes", False: "no", None: "?"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Row:
 
     @property
     def verdict(self) -> str:
-        return "ok" if self.fits else "xx" if self.closed else "--"
+        if self.fits:
+            return "ok"
+        return "xx" if self.closed else "--"
 
     @property
     def total(self) -> int:
@@ -42,7 +46,10 @@ class Row:
 
     @property
     def free_of_total(self) -> str:
-        return f"{'?' if self.free is None else self.free}/{self.total}" if self.counted else "?"
+        if not self.counted:
+            return "?"
+        free = "?" if self.free is None else self.free
+        return f"{free}/{self.total}"
 
     @property
     def queued(self) -> str:
@@ -52,8 +59,11 @@ class Row:
     @property
     def vram(self) -> str:
         pool = self.pool
-        larger = pool.kind == "whole" and any(card.vram_gb > (pool.vram_gb or 0) for card in pool.cards)
-        return "?" if pool.vram_gb is None else f"{number(round(pool.vram_gb, 1))}{'+' * larger} GB"
+        if pool.vram_gb is None:
+            return "?"
+        size = number(round(pool.vram_gb, 1))
+        may_be_larger = pool.kind == "whole" and any(card.vram_gb > pool.vram_gb for card in pool.cards)
+        return f"{size}+ GB" if may_be_larger else f"{size} GB"
 
     @property
     def fp64(self) -> str:
@@ -67,8 +77,14 @@ class Row:
     def sharing(self) -> str:
         """The ways in which the card can be divided, whether or not the site does so."""
         cards = self.pool.cards
-        mig, mps = all(card.mig_profiles for card in cards), all(card.mps == "full" for card in cards)
-        return "?" if not cards else "MIG, MPS" if mig and mps else "MIG" if mig else "MPS" if mps else "-"
+        if not cards:
+            return "?"
+        ways = []
+        if all(card.mig_profiles for card in cards):
+            ways.append("MIG")
+        if all(card.mps == "full" for card in cards):
+            ways.append("MPS")
+        return ", ".join(ways) or "-"
 
     @property
     def nodes(self) -> str:
@@ -88,24 +104,27 @@ class Row:
 
 def rows(plan: Plan) -> list[Row]:
     """The GPUs that the request reaches first, then others that fit, then the rest."""
-    kinds: dict[tuple[object, ...], list[Pool]] = {}
-    reasons = {fit.pool: fit.reason for fit in plan.fits}
-    for pool, reason in reasons.items():
-        kinds.setdefault((pool.label, pool.vram_gb, pool.cpu_arch, reason, pool in plan.reached), []).append(pool)
-    made, closed = [], {fit.pool for fit in plan.fits if fit.closed}
+    kinds: dict[tuple[object, ...], list[Fit]] = {}
+    for fit in plan.fits:
+        pool = fit.pool
+        kinds.setdefault((pool.label, pool.vram_gb, pool.cpu_arch, fit.reason, pool in plan.reached), []).append(fit)
+    return sorted((_row(alike, plan) for alike in kinds.values()), key=lambda row: (not row.reached, not row.fits))
+
+
+def _row(alike: Sequence[Fit], plan: Plan) -> Row:
+    first, pools = alike[0], tuple(fit.pool for fit in alike)
+    reached, reason = first.pool in plan.reached, first.reason
+    if first.fits and not reached:
+        reason = _why_unreached(pools, plan)
     counted = plan.inventory.cluster.origin != "offline"
-    for pools in kinds.values():
-        reason, reached = reasons[pools[0]], pools[0] in plan.reached
-        said = reason or ("" if reached else _why_unreached(pools, plan))
-        made.append(Row(tuple(pools), not reason, reached, said, pools[0] in closed, counted))
-    return sorted(made, key=lambda row: (not row.reached, not row.fits))
+    return Row(pools, first.fits, reached, reason, first.closed, counted)
 
 
 def _why_unreached(pools: Iterable[Pool], plan: Plan) -> str:
-    own = list(dict.fromkeys(name for pool in pools for name in pool.partitions))
-    named = plan.request.partitions if plan.request and plan.request.nodes == 1 else ()
-    if named and own and set(own).isdisjoint(named) and not plan.need.takes_part_of_a_gpu:
-        return f"only in {listing(own, most=2)}"
+    partitions = list(dict.fromkeys(name for pool in pools for name in pool.partitions))
+    requested = plan.request.partitions if plan.request and plan.request.nodes == 1 else ()
+    if requested and partitions and set(partitions).isdisjoint(requested) and not plan.need.takes_part_of_a_gpu:
+        return f"only in {listing(partitions, most=2)}"
     return "not in this request"
 
 
@@ -124,17 +143,19 @@ def gpu_totals(inventory: Inventory) -> str:
 
 
 def rate(tflops: float | None) -> str:
-    return "?" if tflops is None else f"{tflops:.1f}" if tflops < 100 else f"{tflops:.0f}"
+    if tflops is None:
+        return "?"
+    return f"{tflops:.1f}" if tflops < 100 else f"{tflops:.0f}"
 
 
 def architecture_name(name: str | None) -> str:
-    return "?" if name is None else name.capitalize() if name.isalpha() and name != "cdna" else name.upper()
+    if name is None:
+        return "?"
+    is_a_word = name.isalpha() and name != "cdna"  # the others are abbreviations, like RDNA3
+    return name.capitalize() if is_a_word else name.upper()
 
 
 def card_facts(card: GpuModel) -> dict[str, str]:
-    def either(value: bool | None) -> str:
-        return "?" if value is None else "yes" if value else "no"
-
     cuda = f"{card.min_cuda} to {card.max_cuda}.x" if card.max_cuda else f"{card.min_cuda} or later"
     return {
         "VRAM": f"{number(card.vram_gb)} GB",
@@ -144,7 +165,7 @@ def card_facts(card: GpuModel) -> dict[str, str]:
         "Bandwidth": f"{number(card.bandwidth_gbs)} GB/s" if card.bandwidth_gbs else "?",
         "Architecture": architecture_name(card.architecture),
         "Capability": str(card.compute_capability or card.gfx_target or "-"),
-        "bf16, fp8": f"{either(card.bf16)}, {either(card.fp8)}",
+        "bf16, fp8": f"{_YES_OR_NO[card.bf16]}, {_YES_OR_NO[card.fp8]}",
         "NVLink": {"sxm": "yes", "bridge": "if bridged", "none": "no"}[card.nvlink],
         "MIG": " ".join(profile.name for profile in card.mig_profiles) or "no",
         "MPS": {"full": "yes", "basic": "without limits", "none": "no"}[card.mps],
@@ -155,12 +176,16 @@ def card_facts(card: GpuModel) -> dict[str, str]:
 
 def pool_facts(row: Row) -> dict[str, str]:
     """The catalog's figures, with every value where the candidates differ. A slice has its own VRAM and FP64."""
-    each = [card_facts(card) for card in row.pool.cards]
-    facts = {key: listing((own[key] for own in each), most=3).replace(", ", " / ") for key in (each[0] if each else ())}
-    facts = {
-        key: each[0][key] if all(own[key] == each[0][key] for own in each) else text for key, text in facts.items()
-    }
-    return facts if row.pool.kind == "whole" and each else {**facts, "VRAM": row.vram, "FP64 TFLOPS": row.fp64}
+    candidates = [card_facts(card) for card in row.pool.cards]
+    keys = candidates[0] if candidates else ()
+    facts = {key: _alternatives([candidate[key] for candidate in candidates]) for key in keys}
+    if row.pool.kind != "whole" or not candidates:
+        facts |= {"VRAM": row.vram, "FP64 TFLOPS": row.fp64}
+    return facts
+
+
+def _alternatives(values: Sequence[str]) -> str:
+    return values[0] if len(set(values)) == 1 else listing(values, most=3).replace(", ", " / ")
 
 
 def compare(kinds: Sequence[Row]) -> list[tuple[str, ...]]:
@@ -168,11 +193,11 @@ def compare(kinds: Sequence[Row]) -> list[tuple[str, ...]]:
     facts = [pool_facts(row) for row in kinds]
     rates = [row.pool.fp64_tflops for row in kinds]
     weakest = min(filter(None, rates), default=1)
-    keys = [key for key in dict.fromkeys(key for own in facts for key in own) if key != "MIG"]
+    keys = [key for key in dict.fromkeys(key for column in facts for key in column) if key != "MIG"]
     return [
         ("", *(row.pool.label for row in kinds)),
         ("Peak FP64", *(f"{tflops / weakest:.1f}x" if tflops else "?" for tflops in rates)),
-        *((key, *(own.get(key, "?") for own in facts)) for key in keys),
+        *((key, *(column.get(key, "?") for column in facts)) for key in keys),
         ("Split", *(row.sharing for row in kinds)),
         ("Free", *(row.free_of_total for row in kinds)),
     ]

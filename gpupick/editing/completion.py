@@ -15,12 +15,12 @@ def completions(text: str, inventory: Inventory | None) -> list[str]:
     if not typed:
         return []
     pools = inventory.pools if inventory else ()
-    own = [
+    local = [
         *(f"{number(pool.vram_gb)}gb+" for pool in reversed(pools) if pool.vram_gb and pool.kind == "whole"),
         *(name for pool in pools if pool.model for name in _spellings(pool.model)),
         *(name for pool in pools for name in (pool.architecture, pool.vendor) if name),
     ]
-    words = dict.fromkeys((*COMPLETIONS[:1], *own, *COMPLETIONS))
+    words = dict.fromkeys((*COMPLETIONS[:1], *local, *COMPLETIONS))
     return [] if typed in words else [text + word[len(typed) :] for word in words if word.startswith(typed)]
 
 

@@ -11,6 +11,8 @@ from gpupick.model.shell import join
 from gpupick.need import describe, read_need, require_possible
 from gpupick.sources import Source
 
+_PLAIN_WORD = re.compile(r"[\w+,.%=:][\w+,.%=:-]*", re.ASCII)  # needs no quotes, and is no option
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -56,28 +58,47 @@ class Draft:
 
     def command_line(self, form: str, source: Source) -> str:
         """The one-shot command that gives the same text."""
-        job, words = self.job, self.words.split()
-        plain = all(re.fullmatch(r"[\w+,.%=:][\w+,.%=:-]*", word, re.ASCII) for word in words)
-        options = {"from": source.file, "partition": ",".join(job.partitions), "account": job.account, "qos": job.qos}
-        options |= {"job-name": job.name, "image": job.image, "queue": job.queue, "runtime-class": job.runtime_class}
-        options |= {"context": source.context, "namespace": source.namespace, "site": source.site}
-        options |= {
-            "launcher": job.launcher,
-            "array": job.array,
-            "container": job.container,
-            "reservation": job.reservation,
-        }
-        return join(
-            (
-                *("gpupick", "sbatch" if form == "header" else form),
-                *(words if plain else [describe(self.need) if self.words.lstrip().startswith("-") else self.words]),
-                *(f"--from={path}" for path in source.more_files),
-                *["--demo"] * source.demo,
-                *["--offline"] * source.offline,
-                *(f"--{name}={value}" for name, value in options.items() if value),
-                *(("--", *job.command) if job.command else ()),
-            )
-        )
+        words = ["gpupick", "sbatch" if form == "header" else form, *self._need_arguments()]
+        words += _source_arguments(source)
+        words += _job_arguments(self.job)
+        return join(words)
+
+    def _need_arguments(self) -> list[str]:
+        words = self.words.split()
+        if all(_PLAIN_WORD.fullmatch(word) for word in words):
+            return words
+        looks_like_an_option = self.words.lstrip().startswith("-")
+        return [describe(self.need) if looks_like_an_option else self.words]
+
+
+def _source_arguments(source: Source) -> list[str]:
+    words = [f"--from={path}" for path in (source.file, *source.more_files) if path]
+    if source.demo:
+        words.append("--demo")
+    if source.offline:
+        words.append("--offline")
+    return words + _stated({"context": source.context, "namespace": source.namespace, "site": source.site})
+
+
+def _job_arguments(job: Job) -> list[str]:
+    options = {
+        "partition": ",".join(job.partitions),
+        "account": job.account,
+        "qos": job.qos,
+        "job-name": job.name,
+        "image": job.image,
+        "queue": job.queue,
+        "runtime-class": job.runtime_class,
+        "launcher": job.launcher,
+        "array": job.array,
+        "container": job.container,
+        "reservation": job.reservation,
+    }
+    return [*_stated(options), "--", *job.command] if job.command else _stated(options)
+
+
+def _stated(options: dict[str, str | None]) -> list[str]:
+    return [f"--{name}={value}" for name, value in options.items() if value]
 
 
 def _models_of(pool: Pool) -> tuple[str, ...]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import shlex
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from gpupick.catalog import search, squash
 from gpupick.editing.draft import Draft
@@ -12,10 +14,12 @@ from gpupick.model import Inventory, Need, Pool, UsageError
 from gpupick.model.conditions import SWITCHES
 from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.shell import join
-from gpupick.model.units import MB_PER_GB, duration, number
+from gpupick.model.units import MB_PER_GB, MINUTES_PER_DAY, duration, number
 from gpupick.need import describe, read_need
 
 UNSET = ""
+_USUAL_MINUTES = (15, 30, 60, 120, 240, 480, 720, 1440, 2880, 4320)
+_WEEK = 7 * MINUTES_PER_DAY  # the longest time offered where a partition has no limit
 Offer = Callable[[Inventory], Iterable[str]]
 
 
@@ -24,34 +28,31 @@ def _nothing(inventory: Inventory) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Field:
+class Field(ABC):
     label: str
     keys: tuple[str, ...]  # the attributes of Need that it sets, or the one of Job
     offer: Offer = _nothing
     unit: str = ""  # completes a choice or a typed number to words of the need language
     unset: str = "any"
     switch: str = ""  # the word that turns it on, if it is only on or off
-    of_job: bool = False
-    scheduler: str | None = None  # the only one on which it means anything
+    scheduler: str | None = None
 
+    @abstractmethod
     def value(self, draft: Draft) -> str:
-        if self.of_job:
-            stated = getattr(draft.job, self.keys[0]) or ""
-            return (
-                stated if isinstance(stated, str) else join(stated) if self.keys == ("command",) else ",".join(stated)
-            )
-        own = Need(**{key: getattr(draft.need, key) for key in self.keys})
-        if own == Need():
-            return UNSET
-        words = describe(own)
-        return words.removesuffix(self.unit).removesuffix(self.unit.rstrip("s")) if self.unit[:1] == " " else words
+        """As it would stand among the choices."""
+
+    @abstractmethod
+    def apply(self, draft: Draft, choice: str) -> Draft:
+        """Raises UsageError for a choice that is no value here, or contradicts the need."""
 
     def choices(self, inventory: Inventory | None) -> list[str]:
-        offered = [self.switch] if self.switch else self.offer(inventory) if inventory else []
+        if self.switch:
+            return [UNSET, self.switch]
+        offered = self.offer(inventory) if inventory else ()
         return list(dict.fromkeys((UNSET, *offered)))
 
     def matching(self, query: str, draft: Draft, inventory: Inventory | None) -> list[str]:
-        """The choices that `query` could mean, then the query itself."""
+        """The choices that `query` could mean, and the query itself."""
         choices = self.choices(inventory)
         if not query.strip():
             return choices
@@ -59,22 +60,13 @@ class Field:
             found = dict.fromkeys(card.model for card in search(draft.catalog, query))
             return sorted(found, key=lambda model: model not in choices) or [query]
         like = [choice for choice in choices if choice and squash(choice).startswith(squash(query))]
-        return list(dict.fromkeys((query, *like) if self.unit or self.offer is _nothing else (*like, query)))
-
-    def apply(self, draft: Draft, choice: str) -> Draft:
-        if self.of_job:
-            return replace(draft, job=replace(draft.job, **{self.keys[0]: self._job_value(choice)}))  # type: ignore[arg-type]
-        bare = choice.replace(".", "").isdecimal() or (self.unit == " ram" and choice.lower().endswith(("g", "b")))
-        own = read_need(choice + self.unit if bare else choice, draft.catalog).need
-        changes = {key: getattr(own, key) for key in self.keys}
-        if Need(**changes) != own:
-            raise UsageError(f"`{choice}` is no value for {self.label}", "choose from the list, or type it in the need")
-        return draft.with_need(replace(draft.need, **changes))
+        # A typed amount is meant as it is, while a typed name is more likely the start of one.
+        return list(dict.fromkeys((query, *like) if self.unit else (*like, query)))
 
     def stepped(self, draft: Draft, inventory: Inventory | None, step: int) -> Draft:
         """With the next choice, passing over those that contradict the rest of the need."""
-        choices, value = self.choices(inventory), self.value(draft)
-        position = choices.index(value) if value in choices else 0 if not self.switch else 1
+        choices = self.choices(inventory)
+        position = self._position(self.value(draft), choices)
         errors = []
         for distance in range(1, len(choices)):
             try:
@@ -85,15 +77,59 @@ class Field:
             raise errors[0]
         return draft
 
-    def _job_value(self, choice: str) -> str | tuple[str, ...] | None:
-        if self.keys == ("partitions",):
-            return tuple(choice.replace(",", " ").split())
-        if self.keys != ("command",):
-            return choice or None
-        try:
-            return tuple(shlex.split(choice))
-        except ValueError as error:
-            raise UsageError(f"cannot read the command: {str(error).lower()}", "check its quotes") from error
+    def _position(self, value: str, choices: list[str]) -> int:
+        if value in choices:
+            return choices.index(value)
+        return 1 if self.switch else 0  # `fp64>=9` is no choice, but the switch is on
+
+
+class NeedField(Field):
+    def value(self, draft: Draft) -> str:
+        part = Need(**self._values_in(draft.need))
+        if part == Need():
+            return UNSET
+        words = describe(part)
+        if self.unit.startswith(" "):  # a word of its own, which the label already says
+            words = words.removesuffix(self.unit).removesuffix(self.unit.rstrip("s"))
+        return words
+
+    def apply(self, draft: Draft, choice: str) -> Draft:
+        is_a_number = choice.replace(".", "").isdecimal()
+        is_a_bare_size = self.unit == " ram" and choice.lower().endswith(("g", "b"))  # which alone would be VRAM
+        words = choice + self.unit if is_a_number or is_a_bare_size else choice
+        chosen = read_need(words, draft.catalog).need
+        changes = self._values_in(chosen)
+        if Need(**changes) != chosen:
+            raise UsageError(f"`{choice}` is no value for {self.label}", "choose from the list, or type it in the need")
+        return draft.with_need(replace(draft.need, **changes))
+
+    def _values_in(self, need: Need) -> dict[str, Any]:
+        return {key: getattr(need, key) for key in self.keys}
+
+
+@dataclass(frozen=True)
+class JobField(Field):
+    unset: str = "auto"
+    read: Callable[[str], Any] = lambda choice: choice or None
+    write: Callable[[Any], str] = str
+
+    def value(self, draft: Draft) -> str:
+        stated = getattr(draft.job, self.keys[0])
+        return self.write(stated) if stated else UNSET
+
+    def apply(self, draft: Draft, choice: str) -> Draft:
+        return replace(draft, job=replace(draft.job, **{self.keys[0]: self.read(choice)}))
+
+
+def _names_in(choice: str) -> tuple[str, ...]:
+    return tuple(choice.replace(",", " ").split())
+
+
+def _command_in(choice: str) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(choice))
+    except ValueError as error:
+        raise UsageError(f"cannot read the command: {str(error).lower()}", "check its quotes") from error
 
 
 def _whole(inventory: Inventory) -> list[Pool]:
@@ -125,9 +161,9 @@ def _node_counts(inventory: Inventory) -> Iterable[str]:
 
 
 def _times(inventory: Inventory) -> Iterable[str]:
-    limits = [partition.max_minutes or 7 * 1440 for partition in inventory.partitions.values()] or [7 * 1440]
-    usual = (15, 30, 60, 120, 240, 480, 720, 1440, 2880, 4320)
-    return (duration(minutes) for minutes in sorted({*usual, *limits}) if minutes <= min(max(limits), 365 * 1440))
+    limits = [partition.max_minutes or _WEEK for partition in inventory.partitions.values()] or [_WEEK]
+    longest = min(max(limits), 365 * MINUTES_PER_DAY)
+    return (duration(minutes) for minutes in sorted({*_USUAL_MINUTES, *limits}) if minutes <= longest)
 
 
 def _memories(inventory: Inventory) -> list[str]:
@@ -136,63 +172,60 @@ def _memories(inventory: Inventory) -> list[str]:
 
 
 def _cpu_counts(inventory: Inventory) -> Iterable[str]:
-    return map(
-        str, _doubling(max((group.node.cpus or 0 for pool in inventory.pools for group in pool.groups), default=0))
-    )
+    most = max((group.node.cpus or 0 for pool in inventory.pools for group in pool.groups), default=0)
+    return map(str, _doubling(most))
 
 
-_FP64, *_OTHER_SWITCHES = (Field(each.label, each.fields, switch=each.words[0]) for each in SWITCHES)
+def _models(inventory: Inventory) -> list[str]:
+    return [pool.model for pool in inventory.pools if pool.model]
+
+
+def _vendors(inventory: Inventory) -> list[str]:
+    return [pool.vendor for pool in inventory.pools if pool.vendor]
+
+
+def _shares(inventory: Inventory) -> list[str]:
+    return ["mig", "shared", "25% of a gpu", "50% of a gpu"]
+
+
+def _accounts(inventory: Inventory) -> list[str]:
+    return [route.account for route in inventory.cluster.routes if route.account]
+
+
+def _qos_names(inventory: Inventory) -> list[str]:
+    return [route.qos for route in inventory.cluster.routes if route.qos]
+
+
+_FP64, *_OTHER_SWITCHES = (NeedField(each.label, each.fields, switch=each.words[0]) for each in SWITCHES)
 
 FIELDS = (
     _FP64,
-    Field("VRAM", ("min_vram_gb", "vram_strict"), _vram_steps, unit="gb"),
-    Field("GPUs", ("gpus",), _gpu_counts, unit=" gpus", unset="1"),
-    Field("Time", ("hours",), _times, unit="h", unset="auto"),
-    Field("Arch", ("architectures", "min_compute_capability"), _architectures),
-    Field("Model", ("models",), lambda inventory: (pool.model for pool in inventory.pools if pool.model)),
-    Field(
-        "Vendor", ("vendor",), lambda inventory: (pool.vendor for pool in inventory.pools if pool.vendor), unset="auto"
-    ),
-    Field(
-        "Share",
-        ("mig", "mig_profile", "shared", "fraction"),
-        lambda inventory: ("mig", "shared", "25% of a gpu", "50% of a gpu"),
-        unit="%",
-        unset="whole",
-    ),
+    NeedField("VRAM", ("min_vram_gb", "vram_strict"), _vram_steps, unit="gb"),
+    NeedField("GPUs", ("gpus",), _gpu_counts, unit=" gpus", unset="1"),
+    NeedField("Time", ("hours",), _times, unit="h", unset="auto"),
+    NeedField("Arch", ("architectures", "min_compute_capability"), _architectures),
+    NeedField("Model", ("models",), _models),
+    NeedField("Vendor", ("vendor",), _vendors, unset="auto"),
+    NeedField("Share", ("mig", "mig_profile", "shared", "fraction"), _shares, unit="%", unset="whole"),
     *_OTHER_SWITCHES,
-    Field("Nodes", ("nodes",), _node_counts, unit=" nodes", unset="1"),
-    Field("RAM", ("host_mem_gb",), _memories, unit=" ram", unset="auto"),
-    Field("CPUs", ("cpus",), _cpu_counts, unit=" cpus", unset="auto"),
-    Field(
+    NeedField("Nodes", ("nodes",), _node_counts, unit=" nodes", unset="1"),
+    NeedField("RAM", ("host_mem_gb",), _memories, unit=" ram", unset="auto"),
+    NeedField("CPUs", ("cpus",), _cpu_counts, unit=" cpus", unset="auto"),
+    JobField(
         "Partition",
         ("partitions",),
         lambda inventory: inventory.partitions,
-        unset="auto",
-        of_job=True,
+        read=_names_in,
+        write=",".join,
         scheduler="slurm",
     ),
-    Field(
-        "Account",
-        ("account",),
-        lambda inventory: (r.account or "" for r in inventory.cluster.routes),
-        unset="auto",
-        of_job=True,
-        scheduler="slurm",
-    ),
-    Field(
-        "QOS",
-        ("qos",),
-        lambda inventory: (r.qos or "" for r in inventory.cluster.routes),
-        unset="auto",
-        of_job=True,
-        scheduler="slurm",
-    ),
-    Field("Launcher", ("launcher",), lambda inventory: LAUNCHERS, unset="auto", of_job=True),
-    Field("Array", ("array",), unset="-", of_job=True, scheduler="slurm"),
-    Field("Container", ("container",), unset="-", of_job=True, scheduler="slurm"),
-    Field("Image", ("image",), unset="auto", of_job=True, scheduler="kubernetes"),
-    Field("Queue", ("queue",), unset="-", of_job=True, scheduler="kubernetes"),
-    Field("Name", ("name",), unset="-", of_job=True),
-    Field("Command", ("command",), unset="-", of_job=True),
+    JobField("Account", ("account",), _accounts, scheduler="slurm"),
+    JobField("QOS", ("qos",), _qos_names, scheduler="slurm"),
+    JobField("Launcher", ("launcher",), lambda inventory: LAUNCHERS),
+    JobField("Array", ("array",), unset="-", scheduler="slurm"),
+    JobField("Container", ("container",), unset="-", scheduler="slurm"),
+    JobField("Image", ("image",), scheduler="kubernetes"),
+    JobField("Queue", ("queue",), unset="-", scheduler="kubernetes"),
+    JobField("Name", ("name",), unset="-"),
+    JobField("Command", ("command",), unset="-", read=_command_in, write=join),
 )

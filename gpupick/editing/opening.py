@@ -17,11 +17,11 @@ def open_script(path: str, catalog: Catalog, need: Need, job: Job) -> tuple[Need
     text = read_text(path, MOST_MB)
     if kind_of(text) != "script":
         raise UsageError(f"`{path}` is not a batch script", "`gpupick check` reads other files")
-    own = stated_options(text)
+    stated = stated_options(text)
     job = replace(
         job,
-        name=job.name or own.get("job-name"),
-        account=job.account or own.get("account"),
-        qos=job.qos or own.get("qos"),
+        name=job.name or stated.get("job-name"),
+        account=job.account or stated.get("account"),
+        qos=job.qos or stated.get("qos"),
     )
     return need_of(text, catalog).overlaid(need), job

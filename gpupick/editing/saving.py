@@ -16,7 +16,7 @@ from gpupick.slurm.forms import options
 
 MOST_MB = 1
 # Options that would fight the request, and so go even where it does not set them.
-_OWNED = ("partition", "constraint", "nodelist", "exclude", *GPU_OPTIONS, *MEMORY_OPTIONS)
+_REPLACED = ("partition", "constraint", "nodelist", "exclude", *GPU_OPTIONS, *MEMORY_OPTIONS)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def prepare_save(path: str, answer: api.Answer, form: str) -> Save:
     is_script = before is not None and (before.startswith("#!") or PREFIX in before)
     if before is None or not is_script or form not in ("header", "sbatch"):
         return Save(path, before, text)
-    need = _with_scripts_own(answer.need, before)
+    need = _with_time_and_cpus_of(answer.need, before)
     request = api.pick(answer.plan.inventory, need, answer.plan.job).request
     if request is None:
         raise UsageError(f"nothing fits with the time and CPUs that `{path}` asks for", "give them in the need")
@@ -55,18 +55,21 @@ def merge_into(script: str, request: Request) -> str:
     settings = options(request)
     if stated_options(script).keys() & {"ntasks", "ntasks-per-node", "ntasks-per-gpu"}:
         settings.pop("ntasks-per-node", None)  # the task layout is the script's business
-    dropped = (*_OWNED, *(["cpus-per-gpu"] if "cpus-per-task" in settings else []))
+    dropped = list(_REPLACED)
+    if "cpus-per-task" in settings:
+        dropped.append("cpus-per-gpu")  # Slurm takes only one of the two
     lines = lines_of(edit_directives(script, settings, dropped))
     comment = need_comment(request.need).replace("\n", "\r\n" if lines[0].endswith("\r\n") else "\n")
     lines = [line for line in lines if not line.startswith(NEED_COMMENT)]
-    lines.insert(int(lines[0].lstrip("\ufeff").startswith("#!")), comment)
+    has_shebang = lines[0].lstrip("\ufeff").startswith("#!")
+    lines.insert(1 if has_shebang else 0, comment)
     return "".join(lines)
 
 
-def _with_scripts_own(need: Need, script: str) -> Need:
+def _with_time_and_cpus_of(need: Need, script: str) -> Need:
     """What the script says of its time and CPUs beats an assumption."""
-    own = stated_options(script)
-    minutes, cpus = parse_minutes(own.get("time", "")), own.get("cpus-per-task", "")
+    stated = stated_options(script)
+    minutes, cpus = parse_minutes(stated.get("time", "")), stated.get("cpus-per-task", "")
     return replace(
         need,
         hours=need.hours or (minutes / 60 if minutes else None),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from rich.text import Text
 from textual import on
@@ -17,6 +17,7 @@ from gpupick.model import Pool
 from gpupick.model.units import printable
 from gpupick.summary import Row
 
+RowAction = Literal["pin", "strike", "details", "compare"]
 _ORDERS: dict[str, Callable[[Row], float | str]] = {
     "VRAM": lambda row: -(row.pool.vram_gb or 0),
     "FP64": lambda row: -(row.pool.fp64_tflops or 0),
@@ -41,7 +42,7 @@ class GpuTable(DataTable[Text]):
 
     @dataclass
     class Chosen(Message):
-        action: str
+        action: RowAction
         row: Row
         marked: Sequence[Row]
 
@@ -56,12 +57,11 @@ class GpuTable(DataTable[Text]):
         self.shown = sorted(rows, key=lambda row: (not row.reached, not row.fits, _ORDERS[self._order](row)))
         self.clear(columns=True)
         cells = [self._cells(row) for row in self.shown]
+        gap = 2 if self.size.width >= _ROOMY else 1
         for index, name in enumerate(_COLUMNS):
-            heading = f"{name}{'▾' * (name == self._order)}"
+            heading = f"{name}▾" if name == self._order else name
             width = max([len(heading), *(row[index].cell_len for row in cells)])
-            self.add_column(
-                Text(heading), width=width + (2 if self.size.width >= _ROOMY else 1), key=name or str(index)
-            )
+            self.add_column(Text(heading), width=width + gap, key=name or str(index))
         self.add_rows(cells)
         self.move_cursor(row=next((i for i, row in enumerate(self.shown) if _identity(row.pool) == current), 0))
 
@@ -75,27 +75,30 @@ class GpuTable(DataTable[Text]):
         self.show(self.shown)
 
     def _cells(self, row: Row) -> list[Text]:
-        pool, width = row.pool, 12 if self.size.width >= _ROOMY else 4
-        style = "" if row.fits else "dim"
-        mark = "*" if _identity(pool) in self._marked else " "
+        pool = row.pool
+        if self.size.width >= _ROOMY:
+            bar_width, size, sharing = 12, row.vram.rjust(7), row.sharing
+        else:
+            bar_width, size, sharing = 4, row.vram.replace(" GB", "G").rjust(4), row.sharing[:3]
         colours = self.app.theme_variables
-        good, bar = (colours[name].removeprefix("ansi_") for name in ("success", "primary"))
-        vram = _bar(pool.vram_gb, max(other.pool.vram_gb or 0 for other in self.shown), width)
-        fp64 = _bar(pool.fp64_tflops, max(other.pool.fp64_tflops or 0 for other in self.shown), width)
-        size = row.vram if width > 4 else row.vram.replace(" GB", "G")
+        good, primary = (colours[name].removeprefix("ansi_") for name in ("success", "primary"))
+        style, verdict_style, bar_style = ("", f"bold {good}", primary) if row.fits else ("dim", "dim", "")
+        mark = "*" if _identity(pool) in self._marked else " "
+        vram = _bar(pool.vram_gb, max(other.pool.vram_gb or 0 for other in self.shown), bar_width)
+        fp64 = _bar(pool.fp64_tflops, max(other.pool.fp64_tflops or 0 for other in self.shown), bar_width)
         return [
-            Text.assemble(mark, ("ok", f"bold {good}") if row.fits else (row.verdict, "dim")),
+            Text.assemble(mark, (row.verdict, verdict_style)),
             Text(printable(pool.label), style="bold" if row.reached else style),
-            Text.assemble(size.rjust(7 if width > 4 else 4), " ", (vram, bar if row.fits else ""), style=style),
-            Text.assemble(row.fp64.rjust(4), " ", (fp64, bar if row.fits else ""), style=style),
+            Text.assemble(size, " ", (vram, bar_style), style=style),
+            Text.assemble(row.fp64.rjust(4), " ", (fp64, bar_style), style=style),
             Text(printable(row.architecture), style=style),
-            Text(row.sharing if width > 4 else row.sharing[:3], style=style),
+            Text(sharing, style=style),
             Text(row.free_of_total, style=good if row.fits and row.free else style),
             Text(row.queued, style=style),
             Text(printable(row.reason).replace("`", ""), style="italic" if row.fits else style),
         ]
 
-    def action_choose(self, action: str) -> None:
+    def action_choose(self, action: RowAction) -> None:
         if self.shown:
             marked = {_identity(row.pool): row for row in self.shown if _identity(row.pool) in self._marked}
             self.post_message(self.Chosen(action, self.shown[self.cursor_row], list(marked.values())))
@@ -127,5 +130,5 @@ def _identity(pool: Pool) -> tuple[str, float | None]:
 
 def _bar(value: float | None, most: float, width: int) -> str:
     """In halves of a cell, so that a short bar still tells 10% from 25%."""
-    halves = math.ceil(2 * width * value / most - 0.4) if value else 0
+    halves = math.ceil(2 * width * value / most - 0.4) if value else 0  # rounds up, but not for a sliver
     return ("━" * (halves // 2) + "╸" * (halves % 2)).ljust(width)

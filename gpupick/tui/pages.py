@@ -36,15 +36,20 @@ processes share one. The Split column says what a card is able to do.
 
 
 def details(row: Row) -> Table:
-    verdict = "fits" + f", but is {row.reason}" * bool(row.reason) if row.fits else row.reason.replace("`", "")
     place = {
-        "Verdict": verdict,
+        "Verdict": _verdict(row),
         "Free": f"{row.free_of_total}, with {row.queued} jobs queued",
         "Nodes": row.nodes,
         "Partitions": row.partitions,
     }
     evidence = (("" if index else "Evidence", line) for index, line in enumerate(row.evidence))
     return _grid([*place.items(), *evidence, *pool_facts(row).items()])
+
+
+def _verdict(row: Row) -> str:
+    if not row.fits:
+        return row.reason.replace("`", "")
+    return f"fits, but is {row.reason}" if row.reason else "fits"
 
 
 def comparison(rows: Sequence[Row]) -> Table:

@@ -90,7 +90,7 @@ class Findings(OptionList):
 
     def fixable(self) -> Finding | None:
         """The one that the fix key applies: the highlighted one, or else the first that has a fix."""
-        start = self.highlighted or 0 if self.has_focus else 0
+        start = self.highlighted if self.has_focus else None
         return next((finding for finding in self.findings[start:] if finding.better_need), None)
 
     def on_focus(self) -> None:

@@ -14,7 +14,7 @@ from gpupick.render import KUBE_FORMS
 from gpupick.tui.dialogs import PathDialog, TextDialog
 from gpupick.tui.text import highlighted_diff
 
-Tell = Callable[[Any], None]
+Tell = Callable[["str | GpupickError"], None]
 
 
 def start_saving(app: App[Any], answer: Answer, form: str, opened: str | None, tell: Tell) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -24,7 +24,7 @@ from gpupick.model import Finding, GpupickError, Inventory, NeedError, NoCluster
 from gpupick.model.units import duration, printable
 from gpupick.plan.validity import require_known_names
 from gpupick.sources import Source
-from gpupick.summary import cluster_title, gpu_totals, rows
+from gpupick.summary import Row, cluster_title, gpu_totals, rows
 from gpupick.tui import pages, terminal
 from gpupick.tui.dialogs import TextDialog
 from gpupick.tui.gpu_table import GpuTable
@@ -158,22 +158,36 @@ class PickScreen(Screen[None]):
 
     @on(GpuTable.Chosen)
     def _row_chosen(self, event: GpuTable.Chosen) -> None:
-        row, inventory = event.row, self.inventory
-
-        def act(key: str | None) -> None:
-            if key and inventory:
-                self._edit(
-                    lambda: self.draft.pinned(row.pool, inventory) if key == "p" else self.draft.struck(row.pool)
-                )
-
-        if event.action in ("pin", "strike"):
-            act("p" if event.action == "pin" else "x")
+        if event.action == "pin":
+            self._pin(event.row)
+        elif event.action == "strike":
+            self._strike(event.row)
         elif event.action == "details":
-            self.app.push_screen(TextDialog(row.pool.title, pages.details(row), {"p": "Pin", "x": "Strike out"}), act)
-        elif len(cards := list(dict.fromkeys((*event.marked, row)))) > 1:
-            self.app.push_screen(
-                TextDialog("Side by side", pages.comparison(event.marked if len(event.marked) > 1 else cards))
-            )
+            self._show_details(event.row)
+        else:
+            self._compare(event.row, event.marked)
+
+    def _pin(self, row: Row) -> None:
+        if self.inventory:
+            self._edit(partial(self.draft.pinned, row.pool, self.inventory))
+
+    def _strike(self, row: Row) -> None:
+        self._edit(partial(self.draft.struck, row.pool))
+
+    def _show_details(self, row: Row) -> None:
+        def pressed(key: str | None) -> None:
+            if key == "p":
+                self._pin(row)
+            elif key == "x":
+                self._strike(row)
+
+        self.app.push_screen(TextDialog(row.pool.title, pages.details(row), {"p": "Pin", "x": "Strike out"}), pressed)
+
+    def _compare(self, row: Row, marked: Sequence[Row]) -> None:
+        """The marked cards; one alone is compared with that under the cursor."""
+        cards = marked if len(marked) > 1 else list(dict.fromkeys((*marked, row)))
+        if len(cards) > 1:
+            self.app.push_screen(TextDialog("Side by side", pages.comparison(cards)))
         else:
             self.tell("Mark two or more cards with space, then press c.")
 
@@ -210,19 +224,25 @@ class PickScreen(Screen[None]):
         self._show_preview()
 
     def _show_title(self) -> None:
-        inventory, state = self.inventory, ""
-        title = cluster_title(inventory.cluster) if inventory else ""
+        title = totals = ""
+        if self.inventory:
+            title, totals = cluster_title(self.inventory.cluster), gpu_totals(self.inventory)
         if self.has_class("-no-cluster"):
             title = "DEMO: no cluster was found, so this one is made up"
-        if inventory and inventory.cluster.read_at:
-            minutes = int(time.time() - inventory.cluster.read_at) // 60
-            state = f"{duration(minutes)} old" if minutes > 0 else "under 1m old" if self._read_error else ""
-        state = "reading" if self._reading else f"refresh failed, {state}" if self._read_error and state else state
-        totals = " · ".join(filter(None, (gpu_totals(inventory) if inventory else "", state)))
-        self.query_one("#cluster", Static).update(
-            Content.assemble(("gpupick  ", "bold"), printable(title)), layout=False
-        )
-        self.query_one("#totals", Static).update(Content(totals))
+        heading = Content.assemble(("gpupick  ", "bold"), printable(title))
+        self.query_one("#cluster", Static).update(heading, layout=False)
+        self.query_one("#totals", Static).update(Content(" · ".join(filter(None, (totals, self._freshness())))))
+
+    def _freshness(self) -> str:
+        if self._reading:
+            return "reading"
+        if not (self.inventory and self.inventory.cluster.read_at):
+            return ""
+        minutes = int(time.time() - self.inventory.cluster.read_at) // 60
+        age = f"{duration(minutes)} old" if minutes > 0 else ""
+        if self._read_error:
+            return f"refresh failed, {age or 'under 1m old'}"
+        return age
 
     def _status(self) -> Content:
         typed = self.need_box.value
