@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from gpupick.catalog import Catalog
 from gpupick.catalog.machines import machine_of, models_with_pci_id
-from gpupick.identify.candidates import Candidates
-from gpupick.identify.clues import Clue, read_clue
+from gpupick.identify.candidates import UNLISTED, Candidates
+from gpupick.identify.clues import Clue, Profile, read_clue
 from gpupick.identify.verdict import Device, conclude
 from gpupick.model import Accelerator
 from gpupick.model.pool import PoolKind
-from gpupick.model.units import number
+from gpupick.model.units import MB_PER_GB, number
 
 _KINDS: dict[str, PoolKind] = {"whole": "whole", "mig": "mig"}  # every other mode shares a card
-_MIM = re.compile(r"mim-(\d+m\.(\d+)gb?)")
+_MIM = re.compile(r"mim-(?P<profile>\d+m\.(?P<gb>\d+)gb?)")  # Cambricon's slices: `mim-2m.8gb`
 
 
 def identify_accelerator(accelerator: Accelerator, catalog: Catalog) -> Device:
@@ -26,28 +26,46 @@ def identify_accelerator(accelerator: Accelerator, catalog: Catalog) -> Device:
     clues = {name: read_clue(_card_text(name), catalog, names_a_gpu=True) for name in accelerator.names}
     _by_names(found, clues)
     profile = next((clue.profile for clue in clues.values() if clue.profile), None)
-    kind = _KINDS.get(accelerator.mode, "shared")
-    size_gb = round(accelerator.memory_mib / 1024, 1) if accelerator.memory_mib else None
-    if profile and kind != "shared":
-        kind = "mig"
-    if profile:
-        found.by_profile("its name", profile)
-    elif size_gb and kind != "mig" and found.placed:
-        if found.has_size(size_gb) or size_gb > min(card.vram_gb for card in found.cards):
-            found.by_size(f"memory of {accelerator.memory_mib} MiB", [size_gb])
-        elif kind == "whole":
-            found.note(f"memory of {accelerator.memory_mib} MiB", "less than the card has, so a share of it")
-            kind = "shared"
+    size_gb = round(accelerator.memory_mib / MB_PER_GB, 1) if accelerator.memory_mib else None
+    kind = _by_profile_or_memory(found, accelerator, profile, size_gb)
     if accelerator.mode != "whole":
         found.note(accelerator.resource, f"held by {accelerator.mode}")
-    stated_gb = size_gb and (found.nominal([size_gb]) if not found.placed and kind == "whole" else size_gb)
+    stated_gb = size_gb
+    if size_gb and kind == "whole" and not found.placed:
+        stated_gb = found.nominal([size_gb])  # a driver reports less than the size that a card is sold with
     device = conclude(found, kind, profile, stated_gb, vendor, nvlink=any(clue.nvlink for clue in clues.values()))
     if kind == "shared":
-        whole_gb = min(
-            (card.vram_gb for card in device.cards if found.has_size(size_gb or card.vram_gb)), default=size_gb
-        )
-        return _shared(device, accelerator, profile.gb if profile else whole_gb, is_a_slice=bool(profile))
-    return _other_vendors_slice(device, accelerator, size_gb) if kind == "mig" and not profile else device
+        whole_gb = profile.gb if profile else _gb_shared_out(found, size_gb)
+        return _shared(device, accelerator, whole_gb, is_a_slice=bool(profile))
+    if kind == "mig" and not profile:
+        return _other_vendors_slice(device, accelerator, size_gb)
+    return device
+
+
+def _by_profile_or_memory(
+    found: Candidates, accelerator: Accelerator, profile: Profile | None, size_gb: float | None
+) -> PoolKind:
+    """Either may show that what is offered as a whole card is less."""
+    kind = _KINDS.get(accelerator.mode, "shared")
+    if profile:
+        found.by_profile("its name", profile)
+        return "shared" if kind == "shared" else "mig"  # a slice can be shared in turn
+    if not size_gb or kind == "mig" or not found.placed:
+        return kind
+    source = f"memory of {accelerator.memory_mib} MiB"
+    if found.has_size(size_gb) or size_gb > found.least_gb:
+        found.by_size(source, [size_gb])
+        return kind
+    if kind == "whole":
+        found.note(source, "less than the card has, so a share of it")
+    return "shared"
+
+
+def _gb_shared_out(found: Candidates, reported_gb: float | None) -> float | None:
+    """The card's nominal size, unless the node reports one that no candidate has."""
+    if reported_gb and not found.has_size(reported_gb):
+        return reported_gb
+    return min((card.vram_gb for card in found.settled()), default=reported_gb)
 
 
 def _card_text(name: str) -> str:
@@ -69,15 +87,15 @@ def _card_text(name: str) -> str:
 def _by_names(found: Candidates, clues: dict[str, Clue]) -> None:
     for source, clue in clues.items():
         if clue.unlisted and not found.named:
-            found.note(source, "a card that the catalog lacks")
+            found.note(source, UNLISTED)
             found.placed = False
             return
-        if not found.named or len({card.model for card in found.cards}) > 1:
+        if not found.has_one_model:
             found.by_models(source, [clue])
         found.by_family(source, [clue])
         if clue.capability:
             found.by_capability(source, clue.capability)
-        if clue.models:
+        if clue.models:  # NVIDIA's product label is the driver's name, with a suffix if the card is not whole
             found.by_driver_name(source, re.sub(r"-(SHARED|MIG-.*)$", "", clue.text))
         if clue.size_gb and found.placed and found.has_size(clue.size_gb):
             found.by_size(source, [clue.size_gb])
@@ -87,29 +105,37 @@ def _by_names(found: Candidates, clues: dict[str, Clue]) -> None:
 
 def _other_vendors_slice(device: Device, accelerator: Accelerator, size_gb: float | None) -> Device:
     """Cambricon's MIM names its memory, and AMD's partitions report theirs."""
-    mim = _MIM.search(accelerator.resource)
-    gb = float(mim[2]) if mim else size_gb if accelerator.vendor != "nvidia" else None
-    if gb is None:
+    if mim := _MIM.search(accelerator.resource):
+        profile, slice_gb = mim["profile"], float(mim["gb"])
+    elif size_gb is not None and accelerator.vendor != "nvidia":  # NVIDIA's memory label may be the whole card's
+        profile, slice_gb = None, size_gb
+    else:
         return device
-    share = gb / max(card.vram_gb for card in device.cards) if device.cards else None
-    return replace(device, vram_gb=gb, share=share, mig_profile=mim[1] if mim else None)
+    share = slice_gb / max(card.vram_gb for card in device.cards) if device.cards else None
+    return replace(device, vram_gb=slice_gb, share=share, mig_profile=profile)
 
 
 def _shared(device: Device, accelerator: Accelerator, whole_gb: float | None, is_a_slice: bool) -> Device:
+    """`whole_gb` is the size of the card or slice that is shared."""
     units = accelerator.units_per_card
-    if accelerator.mode == "hami":
+    if accelerator.mode == "hami":  # a job names its own share, up to all of it
         return replace(device, vram_gb=whole_gb)
     if accelerator.mode == "smlu":
         return _smlu(device, units, whole_gb)
-    if not units:
-        return device if accelerator.mode == "whole" else replace(device, vram_gb=None)
-    return replace(device, vram_gb=whole_gb and round(whole_gb / units, 2), share=None if is_a_slice else 1 / units)
+    if units:
+        unit_gb = round(whole_gb / units, 2) if whole_gb else whole_gb
+        return replace(device, vram_gb=unit_gb, share=None if is_a_slice else 1 / units)
+    if accelerator.mode == "whole":  # a virtual GPU, whose reported memory is all its own
+        return device
+    return replace(device, vram_gb=None)
 
 
 def _smlu(device: Device, units: int | None, card_gb: float | None) -> Device:
     """100 units to a card are percent. Any other count is the card's MiB over a power of two, the real unit."""
     if not (units and card_gb):
         return replace(device, vram_gb=None, evidence=(*device.evidence, "vmemory: its unit is unknown"))
-    unit_mib = card_gb * 1024 / 100 if units == 100 else 2 ** math.floor(math.log2(card_gb * 1024 / units))
+    unit_mib = card_gb * MB_PER_GB / units
+    if units != 100:
+        unit_mib = 2 ** math.floor(math.log2(unit_mib))
     evidence = f"vmemory: {units} to a card, so {number(round(unit_mib, 1))} MiB each"
-    return replace(device, vram_gb=units * unit_mib / 1024, evidence=(*device.evidence, evidence))
+    return replace(device, vram_gb=units * unit_mib / MB_PER_GB, evidence=(*device.evidence, evidence))

@@ -11,15 +11,23 @@ from gpupick.model.pool import Overruled
 from gpupick.model.units import listing, number
 
 Test = Callable[[GpuModel], bool]
+UNLISTED = "a card that the catalog lacks"
+# Against a card's nominal size, drivers report less (memory kept for ECC), and decimal gigabytes read 7.4% more.
+_LEAST_READING, _MOST_READING = 0.9, 1.08
+_SUFFIXES = ("s", "ti", "super", "x", "p")  # that sites drop from a model's name: V100S, 2080 Ti, MI250X
 
 
 def sizes_agree(size_gb: float, nominal_gb: float) -> bool:
-    """Whether a site might write `size_gb` on such a card: drivers report less, decimal gigabytes read more."""
-    return 0.9 * nominal_gb <= size_gb <= 1.08 * nominal_gb
+    """Whether a site might write `size_gb` on a card or a slice of `nominal_gb`."""
+    return _LEAST_READING * nominal_gb <= size_gb <= _MOST_READING * nominal_gb
 
 
-def matching(card: GpuModel, profile: Profile) -> list[MigProfile]:
-    return [p for p in card.mig_profiles if p.compute_slices == profile.slices and sizes_agree(profile.gb, p.memory_gb)]
+def profiles_like(card: GpuModel, wanted: Profile) -> list[MigProfile]:
+    return [
+        profile
+        for profile in card.mig_profiles
+        if profile.compute_slices == wanted.slices and sizes_agree(wanted.gb, profile.memory_gb)
+    ]
 
 
 class Candidates:
@@ -30,6 +38,23 @@ class Candidates:
         self.overruled: list[Overruled] = []
         self.named = False  # a clue gave a model
         self.placed = False  # a clue gave at least a family; a size or a vendor alone identifies no card
+
+    @property
+    def models(self) -> set[str]:
+        return {card.model for card in self.cards}
+
+    @property
+    def has_one_model(self) -> bool:
+        return self.named and len(self.models) == 1
+
+    @property
+    def has_mig(self) -> bool:
+        """Some candidate can be sliced."""
+        return any(card.mig_profiles for card in self.cards)
+
+    @property
+    def least_gb(self) -> float:
+        return min(card.vram_gb for card in self.cards)
 
     def narrow(self, source: str, meaning: str, test: Test, places: bool = False) -> bool:
         """Keep the cards that pass, unless none does: what is known already outranks this clue."""
@@ -77,8 +102,8 @@ class Candidates:
             self.narrow(source, f"a {brand.upper()} card", has_brand, places=True)
 
     def by_form(self, source: str, form: str) -> None:
-        # Only a name of the same model can be ruled out: an H100 NVL is a PCIe card too.
-        forms = {form, "nvl"} if form == "pcie" else {form}
+        """Only among the variants of a named model, and only if one of them has this form."""
+        forms = {form, "nvl"} if form == "pcie" else {form}  # an H100 NVL is a PCIe card too
         if any(card.form_factor in forms for card in self.cards) and self.named:
             self.narrow(source, form.upper(), lambda card: card.form_factor in forms)
 
@@ -91,15 +116,18 @@ class Candidates:
         return self.narrow(source, f"{' or '.join(map(number, sizes))} GB", has_size)
 
     def by_profile(self, source: str, profile: Profile) -> None:
-        if any(matching(card, profile) for card in self.cards):
-            self.narrow(source, f"a card with the profile {profile}", lambda card: bool(matching(card, profile)))
+        def has_profile(card: GpuModel) -> bool:
+            return bool(profiles_like(card, profile))
+
+        if any(map(has_profile, self.cards)):  # the catalog does not list every profile, so a miss means nothing
+            self.narrow(source, f"a card with the profile {profile}", has_profile)
 
     def by_driver_name(self, source: str, text: str) -> None:
         """Slurm lets a type be any part of the driver's name, so every name that holds it stays."""
         name = squash(text)
         holders = [card for card in self.cards if name in squash(card.driver_name or "")]
         if self.named and any(name == squash(card.driver_name or "") for card in holders):
-            self.narrow(source, "the driver's name for this variant", holders.__contains__)
+            self.narrow(source, "the driver's name for this variant", lambda card: card in holders)
 
     def nominal(self, readings: list[float]) -> float:
         """The card size that a label stands for: the least, if it can stand for several."""
@@ -116,22 +144,25 @@ class Candidates:
 
     def longer_named(self) -> list[GpuModel]:
         """The cards whose name starts with this one's: a 2080 Ti is often called a `2080`."""
-        names = {card.model for card in self.cards}
+        names = self.models
         return [card for card in self.catalog.cards if any(_extends(card.model, name) for name in names)]
 
     def settled(self) -> tuple[GpuModel, ...]:
+        """A rare variant counts only where the evidence leaves nothing else."""
         if not self.placed:
             return ()
-        return tuple([card for card in self.cards if not card.rare] or self.cards)
+        usual = [card for card in self.cards if not card.rare]
+        return tuple(usual or self.cards)
 
 
 def named_models(clues: Sequence[Clue]) -> list[str]:
     """Every model that the clues name, less those that only repeat a more exact name, as `v100` does `v100s`."""
-    names = [set(models) for clue in clues for models in clue.models]
-    exact = {model for name in names if not any(other < name for other in names) for model in name}
-    ordered = dict.fromkeys(model for clue in clues for models in clue.models for model in models if model in exact)
-    return [model for model in ordered if not any(_extends(other, model) for other in exact)]
+    names = [models for clue in clues for models in clue.models]  # each with the models that it can mean
+    narrowest = [name for name in names if not any(set(other) < set(name) for other in names)]
+    exact = {model for name in narrowest for model in name}
+    in_order = dict.fromkeys(model for name in names for model in name if model in exact)
+    return [model for model in in_order if not any(_extends(other, model) for other in exact)]
 
 
 def _extends(longer: str, shorter: str) -> bool:
-    return squash(longer).removeprefix(squash(shorter)) in ("s", "ti", "super", "x", "p") and longer != shorter
+    return longer != shorter and squash(longer).removeprefix(squash(shorter)) in _SUFFIXES

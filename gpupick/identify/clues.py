@@ -3,40 +3,46 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gpupick.catalog import Catalog, squash
+from gpupick.identify.pieces import FORMS, LARGER, OTHER_CARD, Piece, name_at, pieces_of, text_at
+from gpupick.model.cards import HostArch
 from gpupick.model.pool import Topic
-from gpupick.model.units import number
+from gpupick.model.units import MB_PER_GB, number
 
-# Words that sites write without a separator: `gpuv100`, `titanrtx`, `pascalnodes`.
-_GLUED = re.compile(
-    r"(nvidia|geforce|quadro|tesla|titan|radeon|instinct|grace|gpus?|[rg]tx|[dh]gx|nodes?|cuda|vram|mem|pcie|sxm|mig"
-    r"|kepler|maxwell|pascal|ampere|lovelace|blackwell)"
-)
-_MIG_PROFILE = re.compile(r"(?<![0-9])(?:(\d)c[._-])?([1-7])g[._-]?(\d{1,3})(?:gb?)?(?![0-9])")
+# `3g.20gb`, `3g_20`, `1c.3g.20gb`
+_MIG_PROFILE = re.compile(r"(?<![0-9])(?:(?P<used>\d)c[._-])?(?P<slices>[1-7])g[._-]?(?P<gb>\d{1,3})(?:gb?)?(?![0-9])")
+# `sm_80`, `cc8.6`, `compute_capability_7_5`, `sm_90a`
 _CAPABILITY = re.compile(
-    r"(?:^|[^a-z]|gpu|cuda)(?:sm|cc|compute|cap|capability|arch)[\W_]*(\d{1,2}?)[._-]?(\d)[af]?(?![0-9a-z])"
+    r"(?:^|[^a-z]|gpu|cuda)(?:sm|cc|compute|cap|capability|arch)[\W_]*"
+    r"(?P<major>\d{1,2}?)[._-]?(?P<minor>\d)[af]?(?![0-9a-z])"
 )
+# `no_nvlink`, `nomig`, `mig-disabled`, `mig=0`
 _NEGATION = re.compile(r"(?:^|[\W_])(?:no|not|non)(?:[\W_]|gpu|mig|nvl)|[\W_](?:off|disabled|false|none|0)$")
 _ABOUT_GPUS = {"gpu", "gpus", "vram", "cuda", "gmem", "gram", "hbm", "video", "nvidia", "rocm"}
 _ABOUT_HOSTS = {"cpu", "rack", "switch", "ib", "eth", "ssd", "nvme", "disk", "scratch", "net", "host", "chassis"}
-_UPPER_BOUNDS = {"max", "lt", "le", "under", "upto"}
-_BRANDS = {"titan": "titan", "quadro": "quadro", "rtx": "rtx", "gtx": "gtx", "geforce": "geforce"}
-_VENDOR_WORDS = {"nvidia": "nvidia", "cuda": "nvidia", "tesla": "nvidia", "rocm": "amd", "radeon": "amd"}
-_VENDOR_WORDS |= {"instinct": "amd", **dict.fromkeys(_BRANDS, "nvidia")}
-_FORMS = {"sxm": "sxm", "smx": "sxm", "dgx": "sxm", "hgx": "sxm", "pcie": "pcie", "pci": "pcie", "nvl": "nvl"}
-_LARGER = {"l", "fat", "large", "big"}
+_UPPER_BOUNDS = {"max", "lt", "le", "under", "upto"}  # `vram_max_32` promises no size
+_BRANDS = ("titan", "quadro", "rtx", "gtx", "geforce")
+_VENDOR_WORDS = {
+    "nvidia": "nvidia",
+    "cuda": "nvidia",
+    "tesla": "nvidia",
+    "rocm": "amd",
+    "radeon": "amd",
+    "instinct": "amd",
+    **dict.fromkeys(_BRANDS, "nvidia"),
+}
 _SHARED = {"shared", "shard", "vgpu", "mps", "timeslice", "timesliced"}
-_OTHER_CARD = {"ti", "super", "laptop", "mobile"}
-_SUFFIXES = {"x", "q", "v", "gb", "g", "nv", *_FORMS, *_LARGER}
-_LONGEST_NAME = 6  # in pieces
-
-
-class Piece(NamedTuple):
-    text: str
-    glued: bool  # to the piece before it
+_UNITS = {"gb", "g", "gib"}
+_VRAM_WORDS = {"vram", "gmem", "gram"}
+_MEMORY_WORDS = {"mem", "memory", "ram"}  # the host's, unless the name is about GPUs
+_LEAST_BARE_GB = 10  # a smaller number without a unit is more likely a count or an index: `a100-4`, `gpu2`
+_LEAST_MODEL_NUMBER = 100
+_LONGEST_SERIES = 2  # letters before a model's number: the `mi` of `mi400`
+_GPU_TRAITS = ("bf16", "fp8", "nomig")  # features that are about the GPU, though they narrow nothing down
 
 
 class Profile(NamedTuple):
@@ -45,7 +51,8 @@ class Profile(NamedTuple):
     used: int  # of the slices: `1c.3g.20gb` computes on one of three
 
     def __str__(self) -> str:
-        return f"{f'{self.used}c.' if self.used != self.slices else ''}{self.slices}g.{number(self.gb)}gb"
+        instance = f"{self.slices}g.{number(self.gb)}gb"
+        return instance if self.used == self.slices else f"{self.used}c.{instance}"
 
 
 @dataclass
@@ -69,52 +76,68 @@ class Clue:
     fp64: bool | None = None
     nvlink: bool = False
     grace: bool = False
-    cpu_arch: str | None = None
+    cpu_arch: HostArch | None = None
 
     @property
     def topic(self) -> Topic | None:
-        topics: dict[Topic, object] = {
-            "model": self.models or self.unlisted,
-            "fp64": self.fp64 is not None,
-            "size": self.size_gb,
-            "family": self.architectures or self.capability or self.gfx_target,
-            "nvlink": self.nvlink,
-            "other": self != Clue(self.text, chip_maker=self.chip_maker)
-            or squash(self.text) in ("bf16", "fp8", "nomig"),
-        }
-        return next((topic for topic, said in topics.items() if said), None)
+        """The most telling of the things that it says, if any."""
+        if self.models or self.unlisted:
+            return "model"
+        if self.fp64 is not None:
+            return "fp64"
+        if self.size_gb:
+            return "size"
+        if self.architectures or self.capability or self.gfx_target:
+            return "family"
+        if self.nvlink:
+            return "nvlink"
+        silent = Clue(self.text, chip_maker=self.chip_maker)
+        if self != silent or squash(self.text) in _GPU_TRAITS:
+            return "other"
+        return None
+
+
+class _Text(NamedTuple):
+    pieces: list[Piece]
+    words: set[str]  # the text of each piece
+    names_a_gpu: bool
+
+    @property
+    def about_gpus(self) -> bool:
+        return self.names_a_gpu or self.has(_ABOUT_GPUS)
+
+    def has(self, any_of: Iterable[str]) -> bool:
+        return not self.words.isdisjoint(any_of)
 
 
 def read_clue(text: str, catalog: Catalog, names_a_gpu: bool = False) -> Clue:
     """`names_a_gpu` is for text that can be about nothing else, such as a GRES type."""
     clue, lowered = Clue(text), text.lower()
-    if not names_a_gpu and _NEGATION.search(re.sub(r"\d[._]0$", "", lowered)):
+    if not names_a_gpu and _is_negated(lowered):
         return clue
     clue.cpu_arch = _cpu_arch(lowered)
-    if profile := _MIG_PROFILE.search(lowered):
-        clue.mig, clue.profile = True, Profile(int(profile[2]), float(profile[3]), int(profile[1] or profile[2]))
-        lowered = lowered.replace(profile[0], "_")
-    pieces = _pieces(lowered)
-    words = {piece.text for piece in pieces}
-    about_gpus = names_a_gpu or not words.isdisjoint(_ABOUT_GPUS)
-    if not about_gpus and not words.isdisjoint(_ABOUT_HOSTS):
-        return Clue(text, cpu_arch=clue.cpu_arch, grace="grace" in words)
-    _read_names(clue, pieces, catalog, about_gpus, names_a_gpu)
-    _read_words(clue, words, lowered)
-    if not words.isdisjoint(_UPPER_BOUNDS) and not clue.models:
+    if match := _MIG_PROFILE.search(lowered):
+        slices = int(match["slices"])
+        clue.mig, clue.profile = True, Profile(slices, float(match["gb"]), used=int(match["used"] or slices))
+        lowered = lowered.replace(match[0], "_")  # so that its numbers are not read again
+    pieces = pieces_of(lowered)
+    rest = _Text(pieces, {piece.text for piece in pieces}, names_a_gpu)
+    if rest.has(_ABOUT_HOSTS) and not rest.about_gpus:
+        return Clue(text, cpu_arch=clue.cpu_arch, grace="grace" in rest.words)
+    _read_names(clue, rest, catalog)
+    _read_codes(clue, lowered)
+    _read_words(clue, rest)
+    if rest.has(_UPPER_BOUNDS) and not clue.models:  # but `max` is part of Intel's names
         clue.size_gb, clue.size_is_vram, clue.capability = None, False, None
     return clue
 
 
-def _pieces(text: str) -> list[Piece]:
-    pieces: list[Piece] = []
-    for word in re.findall(r"[a-z0-9]+", text):
-        parts = [part for run in re.findall(r"[a-z]+|[0-9]{1,9}", word) for part in _GLUED.split(run) if part]
-        pieces += (Piece(part, glued=index > 0) for index, part in enumerate(parts))
-    return pieces
+def _is_negated(text: str) -> bool:
+    without_version = re.sub(r"\d[._]0$", "", text)  # the 0 of `cc8.0` turns nothing off
+    return bool(_NEGATION.search(without_version))
 
 
-def _cpu_arch(text: str) -> str | None:
+def _cpu_arch(text: str) -> HostArch | None:
     if re.search(r"aarch64|(?<![a-z])arm(64|v\d)?(?![a-z])|neoverse", text):
         return "aarch64"
     if re.search(r"ppc64|(?<![a-z])power(8|9|10)", text):
@@ -122,81 +145,59 @@ def _cpu_arch(text: str) -> str | None:
     return "x86_64" if re.fullmatch(r"x86([_-]64)?|amd64", text) else None
 
 
-def _read_names(clue: Clue, pieces: list[Piece], catalog: Catalog, about_gpus: bool, names_a_gpu: bool) -> None:
-    index, named_until = 0, None
-    while index < len(pieces):
-        piece = pieces[index]
-        if end := _longest(pieces, index, catalog.model_names):
-            if _next(pieces, end) in _OTHER_CARD:
-                clue.unlisted = True
-            else:
-                clue.models.append(catalog.model_names[_joined(pieces[index:end])])
-                clue.larger |= _next(pieces, end) in _LARGER
-            index = named_until = end
-            continue
-        if end := _longest(pieces, index, catalog.architecture_names):
-            clue.architectures.append(catalog.architecture_names[_joined(pieces[index:end])])
-            index = named_until = end
-            continue
-        if about_gpus and piece.text in catalog.architecture_abbreviations:
-            clue.architectures.append(catalog.architecture_abbreviations[piece.text])
-        elif piece.text.isdigit():
-            _read_number(clue, pieces, index, about_gpus, names_a_gpu, after_name=index == named_until)
-        index += 1
+def _read_names(clue: Clue, text: _Text, catalog: Catalog) -> None:
+    """Models, architectures and numbers, from left to right."""
+    index, after_name = 0, False
+    while index < len(text.pieces):
+        if model := name_at(text.pieces, index, catalog.model_names):
+            _take_model(clue, catalog.model_names[model.text], suffix=text_at(text.pieces, model.end))
+            index, after_name = model.end, True
+        elif architecture := name_at(text.pieces, index, catalog.architecture_names):
+            clue.architectures.append(catalog.architecture_names[architecture.text])
+            index, after_name = architecture.end, True
+        else:
+            word = text.pieces[index].text
+            if text.about_gpus and word in catalog.architecture_abbreviations:
+                clue.architectures.append(catalog.architecture_abbreviations[word])
+            elif word.isdigit():
+                _read_number(clue, text, index, after_name)
+            index, after_name = index + 1, False
 
 
-def _read_number(
-    clue: Clue, pieces: list[Piece], index: int, about_gpus: bool, names_a_gpu: bool, after_name: bool
-) -> None:
-    value, unit = int(pieces[index].text), _next(pieces, index + 1)
-    before = pieces[index - 1].text if index else ""
-    words = {piece.text for piece in pieces}
-    named = bool(clue.models or clue.architectures)
-    about_memory = before in ("vram", "gmem", "gram") or (before in ("mem", "memory", "ram") and about_gpus)
-    if unit in ("gb", "g", "gib") or about_memory or (after_name and value >= 10 and unit != "core"):
-        if named or about_gpus or words.isdisjoint(("mem", "memory", "ram")):
-            clue.size_gb = clue.size_gb or (round(value / 1024) if value > 1024 else value)
-            stated = unit in ("gb", "g", "gib") or about_memory or names_a_gpu
-            clue.size_is_vram = stated and (about_gpus or named)
-    elif before == "gpu" and len(pieces) == 2 and value >= 10:  # `gpu80`: a size only if the card comes in it
-        clue.size_gb = value
-    elif value >= 100 and not clue.models and (before in _BRANDS or (names_a_gpu and len(before) <= 2)):
+def _take_model(clue: Clue, models: tuple[str, ...], suffix: str) -> None:
+    if suffix in OTHER_CARD:  # had the catalog a `3070 ti`, that longer name would have matched
         clue.unlisted = True
+    else:
+        clue.models.append(models)
+        clue.larger |= suffix in LARGER
 
 
-def _longest(pieces: list[Piece], start: int, names: dict[str, str] | dict[str, tuple[str, ...]]) -> int:
-    """Where the longest name that starts at `start` ends, or 0."""
-    for end in range(min(len(pieces), start + _LONGEST_NAME), start, -1):
-        if _joined(pieces[start:end]) in names and _stands_alone(pieces, start, end):
-            return end
-    return 0
+def _read_number(clue: Clue, text: _Text, index: int, after_name: bool) -> None:
+    value = int(text.pieces[index].text)
+    before, after = text_at(text.pieces, index - 1), text_at(text.pieces, index + 1)
+    is_a_size = after in _UNITS or before in _VRAM_WORDS or (before in _MEMORY_WORDS and text.about_gpus)
+    may_be_a_size = after_name and value >= _LEAST_BARE_GB and after != "core"  # `a100-80`
+    if is_a_size or may_be_a_size:
+        _take_size(clue, text, value, plainly=is_a_size or text.names_a_gpu)
+    elif before == "gpu" and len(text.pieces) == 2 and value >= _LEAST_BARE_GB:
+        clue.size_gb = value  # `gpu80`: a size only if the card comes in it
+    elif value >= _LEAST_MODEL_NUMBER and not clue.models:
+        clue.unlisted |= before in _BRANDS or (text.names_a_gpu and len(before) <= _LONGEST_SERIES)
 
 
-def _stands_alone(pieces: list[Piece], start: int, end: int) -> bool:
-    """False for a name that is an accident of a longer word: `p4d`, `rack-a-2`, `e5-1080`, `t4g`."""
-    first, name = pieces[start], _joined(pieces[start:end])
-    inner = zip(pieces[start:end], pieces[start + 1 : end])
-    if any(not b.glued and (b.text.isdigit() and (len(a.text) == 1 or a.text.isdigit())) for a, b in inner):
-        return False
-    if len(pieces[end - 1].text) == 1 and not pieces[end - 1].glued and name[-2:-1].isdigit():
-        return False  # `v100-s`, `a10-g`
-    if first.text.isdigit() and start and pieces[start - 1].text.isdigit():
-        return False
-    if first.glued and first.text.isdigit() and not _GLUED.fullmatch(pieces[start - 1].text):
-        return pieces[start - 1].text in ("x", "nv")
-    if first.glued and len(name) <= 3 and pieces[start - 1].text.isdigit():
-        return False
-    after = pieces[end] if end < len(pieces) else None
-    if after and after.glued and first.text.isdigit():
-        return after.text in ("x", *_OTHER_CARD) or bool(_GLUED.fullmatch(after.text))
-    if after and after.glued and len(name) <= 3:
-        return after.text in _SUFFIXES - {"g", "gb"} or bool(_GLUED.fullmatch(after.text))
-    return True
+def _take_size(clue: Clue, text: _Text, value: int, plainly: bool) -> None:
+    of_a_gpu = bool(clue.models or clue.architectures) or text.about_gpus
+    if text.has(_MEMORY_WORDS) and not of_a_gpu:
+        return
+    size_gb = round(value / MB_PER_GB) if value > MB_PER_GB else value  # no card has a terabyte, so that is in MiB
+    clue.size_gb = clue.size_gb or size_gb
+    clue.size_is_vram = plainly and of_a_gpu
 
 
-def _read_words(clue: Clue, words: set[str], text: str) -> None:
+def _read_codes(clue: Clue, text: str) -> None:
+    """What cutting the text into pieces would tear apart: `sm_80`, `gfx90a`, `fp64`, `nv-link`."""
     if capability := _CAPABILITY.search(text):
-        clue.capability = float(f"{capability[1]}.{capability[2]}")
+        clue.capability = float(f"{capability['major']}.{capability['minor']}")
     if target := re.search(r"gfx\d[0-9a-f]{2,3}", text):
         clue.gfx_target = target[0]
     squashed = squash(text)
@@ -204,19 +205,16 @@ def _read_words(clue: Clue, words: set[str], text: str) -> None:
         clue.fp64 = True
     elif re.search("(simple|single)prec", squashed):
         clue.fp64 = False
-    clue.brands = [brand for word, brand in _BRANDS.items() if word in words]
+    clue.nvlink = "nvlink" in squashed or "nvswitch" in squashed
+
+
+def _read_words(clue: Clue, text: _Text) -> None:
+    words = text.words
+    clue.brands = [brand for brand in _BRANDS if brand in words]
     clue.vendor = next((vendor for word, vendor in _VENDOR_WORDS.items() if word in words), None)
     clue.chip_maker = next((maker for maker in ("amd", "intel") if maker in words), None)
-    clue.form = next((form for word, form in _FORMS.items() if word in words), None)
-    clue.mig |= not words.isdisjoint(("mig", "slice")) and words.isdisjoint(("capable", "supported"))
-    clue.shared = not words.isdisjoint(_SHARED)
-    clue.nvlink = "nvlink" in squashed or "nvswitch" in squashed
+    clue.form = next((form for word, form in FORMS.items() if word in words), None)
+    if text.has(("mig", "slice")) and not text.has(("capable", "supported")):  # `mig_capable` is on whole cards
+        clue.mig = True
+    clue.shared = text.has(_SHARED)
     clue.grace = "grace" in words
-
-
-def _joined(pieces: list[Piece]) -> str:
-    return "".join(piece.text for piece in pieces)
-
-
-def _next(pieces: list[Piece], index: int) -> str:
-    return pieces[index].text if index < len(pieces) else ""

@@ -12,7 +12,8 @@ from gpupick.catalog import Catalog
 from gpupick.identify.accelerator import identify_accelerator
 from gpupick.identify.candidates import named_models
 from gpupick.identify.clues import Clue, read_clue
-from gpupick.identify.device import Identification, Surroundings
+from gpupick.identify.device import identify_device
+from gpupick.identify.inquiry import Surroundings
 from gpupick.identify.verdict import Device
 from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool, Site, UsageError, Waiting
 from gpupick.model.constraint import satisfies
@@ -169,10 +170,10 @@ class _Reader:
     def _device(self, gres: Gres, around: Surroundings, card: str) -> Device:
         """A site profile's word takes the place of the GRES type's, except that a slice stays a slice."""
         if not card:
-            return Identification(gres, around, self.catalog).device()
+            return identify_device(gres, around, self.catalog)
         own, stated = around.types[gres.type], self._stated(card)
         stated = replace(stated, mig=stated.mig or own.mig, profile=stated.profile or own.profile)
-        device = Identification(gres, replace(around, types={**around.types, gres.type: stated}), self.catalog).device()
+        device = identify_device(gres, replace(around, types={**around.types, gres.type: stated}), self.catalog)
         return replace(device, evidence=(f"site profile: {card}",), overruled=())
 
     def _stated(self, card: str) -> Clue:

@@ -7,12 +7,20 @@ import re
 from gpupick.catalog import squash
 from gpupick.model import Gres
 
+_BYTES_PER_GB, _MIB_PER_GB = 2**30, 2**10
+_LEAST_IN_MIB = 4096  # a cluster's cards have at least 4 GB, and its nodes less than 4 TB of VRAM
+_CAPABILITIES = range(30, 200)  # in tenths, from Kepler's 3.0 to well past the newest
+
 
 def units_per_gb(gres: Gres) -> int | None:
     """For a VRAM GRES: sites count in bytes, in MiB or in GB. None for any other GRES."""
     if not re.search(r"vram|gpu.*(mem|ram)|mem.*gpu|^gmem|^gram", squash(gres.name)):
         return None
-    return 2**30 if gres.count >= 2**30 else 2**10 if gres.count >= 2**12 else 1
+    if gres.count >= _BYTES_PER_GB:
+        return _BYTES_PER_GB
+    if gres.count >= _LEAST_IN_MIB:
+        return _MIB_PER_GB
+    return 1
 
 
 def vram_readings(gres: Gres, gpus: int) -> list[float]:
@@ -26,6 +34,6 @@ def vram_readings(gres: Gres, gpus: int) -> list[float]:
 
 
 def capability_of(gres: Gres) -> float | None:
-    if re.search(r"(cuda|gpu|min)cc|computecap|^cc$", squash(gres.name)) and 30 <= gres.count < 200:
+    if re.search(r"(cuda|gpu|min)cc|computecap|^cc$", squash(gres.name)) and gres.count in _CAPABILITIES:
         return gres.count / 10
     return None
