@@ -44,11 +44,8 @@ def limits_unknown(made: Plan, request: Request) -> Iterator[Finding]:
             "the partitions' limits and defaults",
         )
         fix = "add the output of `scontrol show partition` and `scontrol show config` to the file"
-    else:
-        own, what = list(cluster.partitions), "the namespace's LimitRange and quota"
-        fix = "see `kubectl get limitrange,resourcequota`; its JSON may be added to a `--from` file"
-    if not (own and all(partition.described for partition in own)):
-        yield Finding("limits-unknown", "warning", f"{what} are unknown", fix)
+        if not (own and all(partition.described for partition in own)):
+            yield Finding("limits-unknown", "warning", f"{what} are unknown", fix)
     if cluster.unread:
         message = f"unknown, and so left out of account: {listing(cluster.unread, most=6)}"
         yield Finding("not-read", "hint", message, "`--verify` asks the scheduler about the request")

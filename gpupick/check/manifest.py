@@ -11,9 +11,9 @@ from gpupick.check.body import Command, gpu_use_in
 from gpupick.check.cards import card_faults, memory_fault
 from gpupick.check.report import REFUSED, WAITS, Fault, error, hint, warning
 from gpupick.kube.affinity import admits, labels_of
+from gpupick.kube.claims import claim_admits
 from gpupick.kube.conventions import NODE_NAME, vendor_of, worth_keeping
 from gpupick.kube.quantity import mebibytes, quantity
-from gpupick.kube.search import claim_admits
 from gpupick.match.access import gpu_limit_obstacle, node_obstacle
 from gpupick.model import Claim, Gres, Inventory, Job, Need, NodeGroup, Partition, Pool, Request, Requirement
 from gpupick.model.codes import Code

@@ -14,6 +14,8 @@ from gpupick.model import Accelerator
 
 Labels = Mapping[str, str]
 HAMI_ANNOTATION = "hami.io/node-nvidia-register"
+HAMI_MEMORY, HAMI_PERCENTAGE, HAMI_CORES = "nvidia.com/gpumem", "nvidia.com/gpumem-percentage", "nvidia.com/gpucores"
+HAMI_RESOURCES = (HAMI_MEMORY, HAMI_PERCENTAGE, HAMI_CORES, "nvidia.com/priority")
 _GKE = "cloud.google.com/gke-"
 _NOT_A_DEVICE = re.compile(
     r"monitoring|real-mlu-counts|vmlu|vcore|cores|gpumem|memory\.max|-memory|millicores|tiles|"
@@ -35,6 +37,11 @@ def read_accelerators(allocatable: Mapping[str, int], labels: Labels, annotation
             yield _cambricon(plain, allocatable)
         else:
             yield {"amd": _amd, "intel": _intel}.get(vendor, lambda plain, labels: plain)(plain, labels)
+
+
+def names_a_device(resource: str) -> bool:
+    """Whether it is a vendor's name for a card or part of one, and not for an amount that goes with it."""
+    return _vendor(resource, {}) is not None
 
 
 def _vendor(resource: str, labels: Labels) -> str | None:

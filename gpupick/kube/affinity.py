@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from gpupick.kube.conventions import ARCH_LABEL, NAMING_LABELS, NODE_NAME
@@ -16,7 +16,7 @@ def labels_of(group: NodeGroup) -> dict[str, str]:
     return dict(feature.partition("=")[::2] for feature in group.node.features)
 
 
-def admits(requirement: Requirement, labels: dict[str, str]) -> bool:
+def admits(requirement: Requirement, labels: Mapping[str, str]) -> bool:
     value, values = labels.get(requirement.key), requirement.values
     if requirement.operator in ("Gt", "Lt"):
         numbers = [int(text) for text in (value or "", *values[:1]) if text.lstrip("-").isdecimal()]

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 LABEL = re.compile(r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?")
 NODE_NAME = "metadata.name"
+HOSTNAME_LABEL = "kubernetes.io/hostname"
 ARCH_LABEL = "kubernetes.io/arch"
+PRODUCT_LABEL = "nvidia.com/gpu.product"
+MEMORY_LABEL = "nvidia.com/gpu.memory"  # MiB
 CPU_ARCHES = {"amd64": "x86_64", "arm64": "aarch64"}
 VENDOR_DOMAINS = {
     "nvidia.com": "nvidia",
@@ -18,7 +22,7 @@ VENDOR_DOMAINS = {
 }
 # Labels whose value names the card, the most exact first.
 NAMING_LABELS = (
-    "nvidia.com/gpu.product",
+    PRODUCT_LABEL,
     "amd.com/gpu.product-name",
     "beta.amd.com/gpu.product-name",
     "gpu.intel.com/product",
@@ -44,6 +48,7 @@ def vendor_of(name: str) -> str | None:
     return next((vendor for own, vendor in VENDOR_DOMAINS.items() if f".{domain}".endswith(f".{own}")), None)
 
 
+@lru_cache(maxsize=4096)
 def worth_keeping(label: str) -> bool:
     """Other labels would make every node unlike the rest, go stale in a manifest, or name people."""
     return bool(_SAYS_SOMETHING.search(label)) and not _CHANGES_OFTEN.search(label)

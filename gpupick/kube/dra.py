@@ -3,46 +3,59 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from gpupick.kube.conventions import vendor_of
 from gpupick.kube.quantity import mebibytes
 from gpupick.model import Accelerator
 
 Json = dict[str, Any]
+SLICES_UNREAD = "ResourceSlices"  # in `Cluster.unread`
 SELECTING_ATTRIBUTES = ("productName", "model", "profile", "partitionProfile")
 _DESCRIBING_ATTRIBUTES = ("architecture", "cudaComputeCapability")
 
 
-def read_slices(
-    slices: Sequence[Json], classes: Sequence[Json], claims: Sequence[Json]
-) -> dict[str, list[tuple[Accelerator, int]]]:
-    """For each node, its devices and how many of them are taken."""
-    taken = {
+class Devices(NamedTuple):
+    """Alike devices of one node."""
+
+    accelerator: Accelerator
+    taken: int
+
+
+def read_slices(slices: Sequence[Json], classes: Sequence[Json], claims: Sequence[Json]) -> dict[str, list[Devices]]:
+    """By node."""
+    allocated = {
         (result["driver"], result["pool"], result["device"])
         for claim in claims
         for result in claim.get("status", {}).get("allocation", {}).get("devices", {}).get("results", [])
     }
-    newest: dict[tuple[str, str], int] = defaultdict(int)
+    counts: Counter[tuple[str, Accelerator]] = Counter()
+    taken: Counter[tuple[str, Accelerator]] = Counter()
+    for spec in _current(slices):
+        for device in spec.get("devices", []):
+            if device.get("taints") or not (one := _device(device, spec["driver"], classes)):
+                continue
+            node = device.get("nodeName") or spec.get("nodeName", "")
+            counts[node, one] += 1
+            if (spec["driver"], spec["pool"]["name"], device["name"]) in allocated:
+                taken[node, one] += 1
+    by_node: dict[str, list[Devices]] = {}
+    for (node, one), count in counts.items():
+        by_node.setdefault(node, []).append(Devices(replace(one, count=count), taken[node, one]))
+    return by_node
+
+
+def _current(slices: Sequence[Json]) -> list[Json]:
+    """The specs of GPU slices. Only a pool's highest generation counts."""
     specs = [item["spec"] for item in slices if item["spec"]["driver"].startswith("gpu.")]
+    newest: dict[tuple[str, str], int] = defaultdict(int)
     for spec in specs:
-        key = spec["driver"], spec["pool"]["name"]
-        newest[key] = max(newest[key], spec["pool"]["generation"])
-    found: dict[str, dict[Accelerator, list[bool]]] = defaultdict(lambda: defaultdict(list))
-    for spec in specs:
-        driver, pool = spec["driver"], spec["pool"]["name"]
-        for device in spec.get("devices", []) if spec["pool"]["generation"] == newest[driver, pool] else ():
-            if not device.get("taints") and (one := _device(device, driver, classes)):
-                found[device.get("nodeName") or spec.get("nodeName", "")][one].append(
-                    (driver, pool, device["name"]) in taken
-                )
-    return {
-        node: [(replace(one, count=len(uses)), sum(uses)) for one, uses in devices.items()]
-        for node, devices in found.items()
-    }
+        pool = spec["driver"], spec["pool"]["name"]
+        newest[pool] = max(newest[pool], spec["pool"]["generation"])
+    return [spec for spec in specs if spec["pool"]["generation"] == newest[spec["driver"], spec["pool"]["name"]]]
 
 
 def _device(device: Json, driver: str, classes: Sequence[Json]) -> Accelerator | None:

@@ -1,167 +1,177 @@
-"""Pod and Job manifests, written as a person would. Every string from outside is quoted."""
+"""Pod and Job manifests. They are built as data, so every string from outside stays a string."""
 
 from __future__ import annotations
 
-import json
 import re
-import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 
-from gpupick.catalog.loading import software_of
-from gpupick.kube.conventions import NODE_NAME
+from gpupick.kube.claims import expressions
+from gpupick.kube.conventions import HOSTNAME_LABEL, NODE_NAME
+from gpupick.kube.emitter import Inline, Noted, Verbatim, Wrapped, emit
+from gpupick.kube.emitter import scalar as scalar
 from gpupick.launch import task_words
-from gpupick.model import Claim, Request, Requirement, Taint, UsageError
+from gpupick.model import Claim, Job, Need, Request, Requirement, Site, Taint, UsageError
+from gpupick.model.scheduler import Form
 from gpupick.model.units import format_memory
 from gpupick.need.comment import need_comment
 
+Data = dict[str, object]  # the emitter leaves out what is None or empty
 DEFAULT_NAME = "gpu-job"
+DEFAULT_IMAGES = {
+    "nvidia": "nvidia/cuda:12.8.1-runtime-ubuntu24.04",
+    "amd": "rocm/dev-ubuntu-24.04:6.4",
+    "intel": "intel/oneapi-runtime:latest",
+}
 _QUEUE_LABEL = "kueue.x-k8s.io/queue-name"
-_PLAIN = re.compile(r"(?!(y|n|yes|no|on|off|true|false|null)$)[a-z][\w./-]*(:[\w.-]+)?", re.IGNORECASE | re.ASCII)
-Lines = Iterator[str]
+_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+_UNCHECKED = "# Not checked against a cluster: it relies on the vendor's standard node labels.\n"
 
 
 def pod(request: Request) -> str:
-    if request.nodes > 1:
-        raise UsageError("a Pod runs on one node", "use `gpupick job` for several")
-    if "pod" in request.site.forbid:
-        raise UsageError("the site profile forbids bare Pods", "use `gpupick job`")
-    deadline = [f"activeDeadlineSeconds: {request.minutes * 60}"] if request.minutes else []
-    return _document(request, "v1", "Pod", [*deadline, *_pod_spec(request)])
+    if refusal := _pod_refusal(replace(request.need, nodes=request.nodes), request.job, request.site):
+        raise refusal
+    return _manifest(request, "v1", "Pod", {"activeDeadlineSeconds": _deadline_s(request), **_pod_spec(request)})
 
 
 def job(request: Request) -> str:
-    spec = ["backoffLimit: 0"]
-    if request.minutes:
-        spec.append(f"activeDeadlineSeconds: {request.minutes * 60}")
+    spec: Data = {"backoffLimit": 0, "activeDeadlineSeconds": _deadline_s(request)}
     if request.nodes > 1:
-        spec += ["completionMode: Indexed  # each Pod finds its rank in JOB_COMPLETION_INDEX"]
-        spec += [f"completions: {request.nodes}", f"parallelism: {request.nodes}"]
-    return _document(request, "batch/v1", "Job", [*spec, "template:", "  spec:", *_indented(_pod_spec(request), 4)])
+        spec["completionMode"] = Noted("Indexed", "each Pod finds its rank in JOB_COMPLETION_INDEX")
+        spec |= {"completions": request.nodes, "parallelism": request.nodes}
+    return _manifest(request, "batch/v1", "Job", {**spec, "template": {"spec": _pod_spec(request)}})
 
 
 def image_of(request: Request) -> str:
-    return request.job.image or software_of(request.vendor).image
+    return request.job.image or DEFAULT_IMAGES.get(request.vendor or "", "ubuntu:24.04")
 
 
-def scalar(text: str) -> str:
-    """Plain only where YAML can read it as nothing but this string."""
-    if _PLAIN.fullmatch(text):
-        return text
-    quoted = json.dumps(text, ensure_ascii=False)
-    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in quoted)
+def _pod_refusal(need: Need, job: Job, site: Site) -> UsageError | None:
+    if need.node_count > 1:
+        return UsageError("a Pod runs on one node", "use `gpupick job` for several")
+    if "pod" in site.forbid:
+        return UsageError("the site profile forbids bare Pods", "use `gpupick job`")
+    return None
 
 
-def _document(request: Request, version: str, kind: str, spec: Iterable[str]) -> str:
-    lines = ["# Not checked against a cluster: it relies on the vendor's standard node labels."] * request.unchecked
-    if request.claim:
-        lines += [*_claim_template(request, request.claim), "---"]
-    lines += [f"apiVersion: {version}", f"kind: {kind}", *_metadata(request, _name(request))]
+POD = Form("pod", "Pod", pod, _pod_refusal, "write a Kubernetes Pod", "job.yaml")
+JOB = Form("job", "Job", job, summary="write a Kubernetes Job", file_name="job.yaml")
+
+
+def _manifest(request: Request, version: str, kind: str, spec: Data) -> str:
+    metadata = _metadata(request, _name(request))
     if request.job.queue:
-        lines += ["  labels:", f"    {_QUEUE_LABEL}: {scalar(request.job.queue)}"]
-    return need_comment(request.need) + "".join(f"{line}\n" for line in (*lines, "spec:", *_indented(spec, 2)))
+        metadata["labels"] = {_QUEUE_LABEL: request.job.queue}
+    documents: list[Data] = [{"apiVersion": version, "kind": kind, "metadata": metadata, "spec": spec}]
+    if request.claim:
+        documents.insert(0, _claim_template(request, request.claim))
+    heading = need_comment(request.need) + (_UNCHECKED if request.unchecked else "")
+    return heading + "---\n".join(map(emit, documents))
 
 
 def _name(request: Request) -> str:
     return request.job.name or DEFAULT_NAME
 
 
-def _metadata(request: Request, name: str) -> Lines:
-    yield from ("metadata:", f"  name: {scalar(name)}")
-    if request.job.namespace:
-        yield f"  namespace: {scalar(request.job.namespace)}"
+def _template_name(request: Request) -> str:
+    return f"{_name(request)}-gpu"
 
 
-def _indented(lines: Iterable[str], spaces: int) -> Lines:
-    return (" " * spaces + line for line in lines)
+def _metadata(request: Request, name: str) -> Data:
+    return {"name": name, "namespace": request.job.namespace or None}
 
 
-def _sequence(values: Iterable[str]) -> str:
-    return f"[{', '.join(map(scalar, values))}]"
+def _deadline_s(request: Request) -> int | None:
+    return request.minutes * 60 or None
 
 
-def _pod_spec(request: Request) -> Lines:
-    yield "restartPolicy: Never"
-    if request.job.runtime_class:
-        yield f"runtimeClassName: {scalar(request.job.runtime_class)}"
-    yield "containers:"
-    yield from _container(request)
-    if request.claim:
-        yield from ("resourceClaims:", "- name: gpu", f"  resourceClaimTemplateName: {scalar(f'{_name(request)}-gpu')}")
-    yield from ("volumes:", "- name: shm  # the default 64 MB is too little for data loaders and NCCL")
-    yield "  emptyDir: {medium: Memory" + (
-        f", sizeLimit: {_memory(request.mem_mb // 2 or 1)}}}" if request.mem_mb else "}"
-    )
-    if request.tolerations:
-        yield "tolerations:"
-        yield from map(_toleration, request.tolerations)
-    if request.affinity or request.nodes > 1:
-        yield "affinity:"
-        yield from _indented(_affinity(request), 2)
+def _pod_spec(request: Request) -> Data:
+    claims = [{"name": "gpu", "resourceClaimTemplateName": _template_name(request)}] if request.claim else []
+    # What is written to it counts towards the memory limit.
+    shm_size = _memory(request.mem_mb // 2 or 1) if request.mem_mb else None
+    shm = {
+        "name": Noted("shm", "the default 64 MB is too little for data loaders and NCCL"),
+        "emptyDir": Inline({"medium": "Memory", "sizeLimit": shm_size}),
+    }
+    return {
+        "restartPolicy": "Never",
+        "runtimeClassName": request.job.runtime_class or None,
+        "containers": [_container(request)],
+        "resourceClaims": claims,
+        "volumes": [shm],
+        "tolerations": [_toleration(taint) for taint in request.tolerations],
+        "affinity": _affinity(request),
+    }
 
 
-def _container(request: Request) -> Lines:
+def _container(request: Request) -> Data:
+    host = {
+        "cpu": str(request.cpus) if request.cpus else None,
+        "memory": _memory(request.mem_mb) if request.mem_mb else None,
+    }
+    command = Inline(_command(request))
+    return {
+        "name": "main",
+        "image": image_of(request),
+        "command": command if request.job.command else Noted(command, "put your own here"),
+        "resources": {
+            "requests": Inline(host),
+            "limits": {**host, **{gres.name: gres.count for gres in request.gres}},
+            "claims": Inline([{"name": "gpu"}]) if request.claim else None,
+        },
+        "volumeMounts": [Inline({"name": "shm", "mountPath": "/dev/shm"})],
+    }
+
+
+def _command(request: Request) -> list[str]:
     # Without srun there is nothing to replace mpirun with, or to tell several nodes where to meet.
-    command = task_words(replace(request, launcher=None) if request.launcher == "mpi" or request.nodes > 1 else request)
+    if request.launcher == "mpi" or request.nodes > 1:
+        request = replace(request, launcher=None)
     # The kubelet would expand $(NAME) and halve $$.
-    words = [re.sub(r"\$(?=\$|\([A-Z_][A-Z0-9_]*\))", "$$", word) for word in command]
-    yield from ("- name: main", f"  image: {scalar(image_of(request))}")
-    yield f"  command: {_sequence(words)}" + "  # put your own here" * (not request.job.command)
-    host = [f'cpu: "{request.cpus}"', *([f"memory: {_memory(request.mem_mb)}"] if request.mem_mb else [])]
-    yield from ("  resources:", f"    requests: {{{', '.join(host)}}}", "    limits:")
-    yield from _indented((*host, *(f"{scalar(gres.name)}: {gres.count}" for gres in request.gres)), 6)
-    if request.claim:
-        yield "    claims: [{name: gpu}]"
-    yield from ("  volumeMounts:", "  - {name: shm, mountPath: /dev/shm}")
+    return [re.sub(r"\$(?=\$|\([A-Z_][A-Z0-9_]*\))", "$$", word) for word in task_words(request)]
 
 
 def _memory(mebibytes: int) -> str:
     return f"{format_memory(mebibytes)}i"
 
 
-def _toleration(taint: Taint) -> str:
-    match = f"operator: Equal, value: {scalar(taint.value)}" if taint.value else "operator: Exists"
-    return f"- {{key: {scalar(taint.key)}, {match}, effect: {scalar(taint.effect)}}}"
+def _toleration(taint: Taint) -> Inline:
+    match = {"operator": "Equal", "value": taint.value} if taint.value else {"operator": "Exists"}
+    return Inline({"key": taint.key, **match, "effect": taint.effect})
 
 
-def _affinity(request: Request) -> Lines:
+def _affinity(request: Request) -> Data:
+    affinity: Data = {}
     if request.affinity:
-        yield "nodeAffinity:  # keeps the Pod off nodes that do not fit"
-        yield from ("  requiredDuringSchedulingIgnoredDuringExecution:", "    nodeSelectorTerms:")
-    for term in request.affinity:
-        lines = []
-        for field, by_name in (("matchExpressions", False), ("matchFields", True)):
-            if rules := [rule for rule in term if (rule.key == NODE_NAME) == by_name]:
-                lines += [f"{field}:", *(line for rule in rules for line in _requirement(rule))]
-        yield from (f"    - {lines[0]}", *_indented(lines[1:], 6))
+        required = {_REQUIRED: {"nodeSelectorTerms": [_term(term) for term in request.affinity]}}
+        affinity["nodeAffinity"] = Noted(required, "keeps the Pod off nodes that do not fit")
     if request.nodes > 1:
-        yield from ("podAntiAffinity:  # one Pod to a node", "  requiredDuringSchedulingIgnoredDuringExecution:")
-        yield "  - topologyKey: kubernetes.io/hostname"
-        yield f"    labelSelector: {{matchLabels: {{job-name: {scalar(_name(request))}}}}}"
+        siblings = Inline({"matchLabels": {"job-name": _name(request)}})
+        apart = {_REQUIRED: [{"topologyKey": HOSTNAME_LABEL, "labelSelector": siblings}]}
+        affinity["podAntiAffinity"] = Noted(apart, "one Pod to a node")
+    return affinity
 
 
-def _requirement(rule: Requirement) -> Lines:
-    yield from (f"- key: {scalar(rule.key)}", f"  operator: {rule.operator}")
-    if rule.values:
-        values = f"values: {_sequence(rule.values)}"
-        yield from textwrap.wrap(
-            values, 90, initial_indent="  ", subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
-        )
+def _term(term: Sequence[Requirement]) -> Data:
+    return {
+        "matchExpressions": [_requirement(rule) for rule in term if rule.key != NODE_NAME],
+        "matchFields": [_requirement(rule) for rule in term if rule.key == NODE_NAME],
+    }
 
 
-def _claim_template(request: Request, claim: Claim) -> Lines:
-    yield from (
-        "apiVersion: resource.k8s.io/v1",
-        "kind: ResourceClaimTemplate",
-        *_metadata(request, f"{_name(request)}-gpu"),
-    )
-    yield from ("spec:", "  spec:", "    devices:", "      requests:", "      - name: gpu", "        exactly:")
-    yield from _indented((f"deviceClassName: {scalar(claim.device_class)}", f"count: {claim.count}"), 10)
-    driver = json.dumps(claim.driver)
-    tests = [f"device.attributes[{driver}].{rule.key} in {json.dumps(list(rule.values))}" for rule in claim.attributes]
-    if claim.min_memory_mib:
-        tests.append(f'device.capacity[{driver}].memory.compareTo(quantity("{claim.min_memory_mib}Mi")) >= 0')
-    if tests:
-        yield "          selectors:"
-    for test in tests:
-        yield from _indented(("- cel:", "    expression: |-", f"      {test}"), 10)
+def _requirement(rule: Requirement) -> Data:
+    return {"key": rule.key, "operator": rule.operator, "values": Wrapped(rule.values) if rule.values else None}
+
+
+def _claim_template(request: Request, claim: Claim) -> Data:
+    exactly = {
+        "deviceClassName": claim.device_class,
+        "count": claim.count,
+        "selectors": [{"cel": {"expression": Verbatim(test)}} for test in expressions(claim)],
+    }
+    return {
+        "apiVersion": "resource.k8s.io/v1",
+        "kind": "ResourceClaimTemplate",
+        "metadata": _metadata(request, _template_name(request)),
+        "spec": {"spec": {"devices": {"requests": [{"name": "gpu", "exactly": exactly}]}}},
+    }

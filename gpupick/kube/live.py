@@ -6,67 +6,79 @@ import json
 import re
 import shutil
 import time
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from gpupick import programs
+from gpupick.kube.connection import Connection as Connection
 from gpupick.kube.conventions import LABEL
+from gpupick.kube.dra import SLICES_UNREAD
 from gpupick.kube.objects import MALFORMED, parse_objects
 from gpupick.model import Cluster, ClusterError, NoClusterError, UsageError
 
 Json = dict[str, Any]
 _NO_CLUSTER_FIX = "try `--demo`, or `--from FILE`, or `--offline` for a manifest from the catalog alone"
 _DRA = "/apis/resource.k8s.io/v1"
-# `get --raw` is several times faster than `-o json`, and prints nothing when it is forbidden.
-_PATHS = {
-    "Node": "/api/v1/nodes",
-    "LimitRange": "/api/v1/namespaces/{}/limitranges",
-    "ResourceQuota": "/api/v1/namespaces/{}/resourcequotas",
-    "Pod": "/api/v1/pods?resourceVersion=0&fieldSelector=status.phase!=Succeeded,status.phase!=Failed",
-    "RuntimeClass": "/apis/node.k8s.io/v1/runtimeclasses",
-    "ResourceSlice": f"{_DRA}/resourceslices",
-    "DeviceClass": f"{_DRA}/deviceclasses",
-    "ResourceClaim": f"{_DRA}/resourceclaims",
+_NOT_SERVED = "(NotFound)"  # the server has no such API, and so no such objects
+
+
+class _Listing(NamedTuple):
+    path: str  # `get --raw` is several times faster than `-o json`, and prints nothing when it is forbidden
+    unknown: str  # without it
+
+
+_NODES = "/api/v1/nodes"
+_LISTINGS = {
+    "LimitRange": _Listing("/api/v1/namespaces/{}/limitranges", "LimitRanges"),
+    "ResourceQuota": _Listing("/api/v1/namespaces/{}/resourcequotas", "ResourceQuotas"),
+    "Pod": _Listing(
+        "/api/v1/pods?resourceVersion=0&fieldSelector=status.phase!=Succeeded,status.phase!=Failed",
+        "the Pods that hold GPUs",
+    ),
+    "RuntimeClass": _Listing("/apis/node.k8s.io/v1/runtimeclasses", "RuntimeClasses"),
+    "ResourceSlice": _Listing(f"{_DRA}/resourceslices", SLICES_UNREAD),
+    "DeviceClass": _Listing(f"{_DRA}/deviceclasses", "DeviceClasses"),
+    "ResourceClaim": _Listing(f"{_DRA}/resourceclaims", "the claims that hold GPUs"),
 }
-
-
-@dataclass(frozen=True)
-class Connection:
-    context: str | None = None
-    namespace: str | None = None
-    timeout_s: float = programs.DEFAULT_TIMEOUT_S
-
-    def command(self, *words: str) -> tuple[str, ...]:
-        options = {"context": self.context, "namespace": self.namespace}
-        return ("kubectl", *(f"--{name}={value}" for name, value in options.items() if value), *words)
-
-    def run(self, *words: str, stdin: str = "") -> programs.Done:
-        return programs.run(self.command(*words), self.timeout_s, stdin)
 
 
 def read_live(connection: Connection) -> Cluster:
     context, namespace = current_context(connection)
-    with programs.Calls(connection.timeout_s) as calls:
-        started = {
-            kind: calls.start(connection.command("get", "--raw", path.format(namespace)))
-            for kind, path in _PATHS.items()
-        }
-        if (nodes := started["Node"]()).returncode:
-            raise refusal(nodes, "list nodes")
-        shown = {kind: _items(text) for kind, call in started.items() if (text := programs.output_if_any(call))}
-        hidden = "ResourceSlice" not in shown and "Forbidden" in started["ResourceSlice"]().stderr
+    shown, unread = _list_all(connection, namespace)
     cluster = parse_objects(
         ({**item, "kind": kind} for kind, items in shown.items() for item in items), namespace, shown
     )
-    versions = (node["status"].get("nodeInfo", {}).get("kubeletVersion") for node in shown.get("Node", []))
+    versions = (node["status"].get("nodeInfo", {}).get("kubeletVersion") for node in shown["Node"])
     return replace(
         cluster,
         name=context,
         version=next((version.removeprefix("v") for version in versions if version), None),
         login_arch=_usual_arch(cluster),
         read_at=time.time(),
-        unread=("ResourceSlices",) * hidden,
+        unread=tuple(unread),
     )
+
+
+def _list_all(connection: Connection, namespace: str) -> tuple[dict[str, list[Json]], list[str]]:
+    """The objects of each kind that the server lists, and what is unknown for want of the others."""
+    with programs.Calls(connection.timeout_s) as calls:
+        nodes = calls.start(connection.command("get", "--raw", _NODES))
+        others = {
+            kind: calls.start(connection.command("get", "--raw", listing.path.format(namespace)))
+            for kind, listing in _LISTINGS.items()
+        }
+        if (done := nodes()).returncode:
+            raise refusal(done, "list nodes")
+        shown, unread = {"Node": _items(done.stdout)}, []
+        for kind, call in others.items():
+            try:
+                if not (done := call()).returncode:
+                    shown[kind] = _items(done.stdout)
+                elif _NOT_SERVED not in done.stderr:
+                    unread.append(_LISTINGS[kind].unknown)
+            except ClusterError:  # no answer in time, or none that is a list
+                unread.append(_LISTINGS[kind].unknown)
+    return shown, unread
 
 
 def dry_run(manifest: str, connection: Connection) -> tuple[bool, str]:

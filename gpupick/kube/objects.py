@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from gpupick.kube.accelerators import read_accelerators
 from gpupick.kube.conventions import ARCH_LABEL, CPU_ARCHES, vendor_of, worth_keeping
-from gpupick.kube.dra import read_slices
-from gpupick.kube.namespace import read_namespace
-from gpupick.kube.quantity import mebibytes, quantity
-from gpupick.model import Accelerator, Cluster, Node, Taint, UsageError, Waiting
+from gpupick.kube.dra import Devices, read_slices
+from gpupick.kube.namespace import UNNAMED, read_namespace
+from gpupick.kube.quantity import amount_of, mebibytes, quantity
+from gpupick.kube.taints import CORDONED, NOT_READY, gpu_toleration, is_passing
+from gpupick.model import Accelerator, Cluster, Gres, Node, Partition, Taint, UsageError, Waiting
 
 Json = dict[str, Any]
+Usage = Counter[tuple[str, str]]  # by node and resource
 MALFORMED = (AttributeError, LookupError, TypeError, ValueError)  # what objects of the wrong shape raise here
-_PASSING = ("node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "ToBeDeletedBy", "karpenter.sh/disrupt")
 
 
 def parse_objects(objects: Iterable[Json], namespace: str = "", shown: Collection[str] = ()) -> Cluster:
@@ -37,69 +37,67 @@ def cause_of(error: Exception) -> str:
 
 
 def _cluster(by_kind: Mapping[str, list[Json]], namespace: str, shown: set[str]) -> Cluster:
-    def own(kind: str) -> list[Json]:
-        return [
-            item for item in by_kind[kind] if not namespace or item["metadata"].get("namespace", namespace) == namespace
-        ]
-
-    limiting = [*own("LimitRange"), *own("ResourceQuota")]
-    name = namespace or next((item["metadata"].get("namespace") for item in limiting), None) or "the namespace"
+    partition = _partition(by_kind, namespace, described=bool(shown & {"LimitRange", "ResourceQuota"}))
     slices = read_slices(by_kind["ResourceSlice"], by_kind["DeviceClass"], by_kind["ResourceClaim"])
-    used = _used(by_kind["Pod"]) if "Pod" in shown and (not slices or "ResourceClaim" in shown) else None
-    described = bool(shown & {"LimitRange", "ResourceQuota"})
+    load_shown = "Pod" in shown and (not slices or "ResourceClaim" in shown)
+    usage = _usage(by_kind["Pod"]) if load_shown else None
+    runtime_classes = tuple(item["metadata"]["name"] for item in by_kind["RuntimeClass"])
     return Cluster(
-        nodes=tuple(_node(item, name, slices, used) for item in by_kind["Node"]),
-        partitions=(read_namespace(name, own("LimitRange"), own("ResourceQuota"), described),),
+        nodes=tuple(_node(item, partition.name, slices, usage) for item in by_kind["Node"]),
+        partitions=(partition,),
         scheduler="kubernetes",
-        waiting=None if used is None else _waiting(by_kind["Pod"]),
-        runtime_classes=tuple(item["metadata"]["name"] for item in by_kind["RuntimeClass"])
-        if "RuntimeClass" in shown
-        else None,
+        waiting=_waiting(by_kind["Pod"]) if load_shown else None,
+        runtime_classes=runtime_classes if "RuntimeClass" in shown else None,
     )
 
 
-def _used(pods: Sequence[Json]) -> Counter[tuple[str, str]]:
-    used: Counter[tuple[str, str]] = Counter()
+def _partition(by_kind: Mapping[str, list[Json]], namespace: str, described: bool) -> Partition:
+    def in_namespace(item: Json) -> bool:
+        return not namespace or item["metadata"].get("namespace", namespace) == namespace
+
+    ranges = list(filter(in_namespace, by_kind["LimitRange"]))
+    quotas = list(filter(in_namespace, by_kind["ResourceQuota"]))
+    name = namespace or next((item["metadata"].get("namespace") for item in (*ranges, *quotas)), None) or UNNAMED
+    return read_namespace(name, ranges, quotas, described)
+
+
+def _limits(pod: Json) -> Iterable[tuple[str, object]]:
+    for container in pod["spec"]["containers"]:
+        yield from container.get("resources", {}).get("limits", {}).items()
+
+
+def _usage(pods: Sequence[Json]) -> Usage:
+    usage: Usage = Counter()
     for pod in pods:
         if pod.get("status", {}).get("phase") not in ("Succeeded", "Failed"):
-            for container in pod["spec"]["containers"]:
-                for resource, amount in container.get("resources", {}).get("limits", {}).items():
-                    used[pod["spec"].get("nodeName", ""), resource] += int(quantity(amount))
-    return used
+            for resource, amount in _limits(pod):
+                usage[pod["spec"].get("nodeName", ""), resource] += int(quantity(amount))
+    return usage
 
 
 def _waiting(pods: Sequence[Json]) -> tuple[Waiting, ...]:
-    unbound = (pod["spec"]["containers"] for pod in pods if not pod["spec"].get("nodeName"))
-    asked = Counter(
-        name for own in unbound for name in {n for c in own for n in c.get("resources", {}).get("limits", {})}
-    )
+    unbound = (pod for pod in pods if not pod["spec"].get("nodeName"))
+    asked = Counter(resource for pod in unbound for resource in dict(_limits(pod)))
     return tuple(Waiting(count, resource=name) for name, count in asked.items() if vendor_of(name))
 
 
-def _node(
-    item: Json,
-    namespace: str,
-    slices: Mapping[str, list[tuple[Accelerator, int]]],
-    used: Counter[tuple[str, str]] | None,
-) -> Node:
-    metadata, spec, status = item["metadata"], item.get("spec") or {}, item["status"]
+def _node(item: Json, namespace: str, slices: Mapping[str, list[Devices]], usage: Usage | None) -> Node:
+    metadata, status = item["metadata"], item["status"]
     name, allocatable = str(metadata["name"]), status.get("allocatable") or {}
     labels = {str(key): str(value) for key, value in (metadata.get("labels") or {}).items()}
     counts = {resource: int(quantity(amount)) for resource, amount in allocatable.items() if "/" in resource}
-    held = [
-        (one, _taken(one, used, name)) for one in read_accelerators(counts, labels, metadata.get("annotations") or {})
-    ]
-    held += slices.get(name, [])
-    barring = [taint for taint in spec.get("taints") or [] if taint["effect"] != "PreferNoSchedule"]
-    lasting = [taint for taint in barring if not taint["key"].startswith(_PASSING)]
-    ready = all(c["status"] == "True" for c in status.get("conditions") or [] if c["type"] == "Ready")
-    up = ready and not spec.get("unschedulable") and len(lasting) == len(barring)
-    reserved_by = tuple(dict.fromkeys(str(taint["key"]) for taint in lasting if not _gpu_taint(taint)))
+    plugged = read_accelerators(counts, labels, metadata.get("annotations") or {})
+    devices = [*(Devices(one, _taken(one, usage, name)) for one in plugged), *slices.get(name, [])]
+    taints = _taints(item)
+    lasting = [taint for taint in taints if not is_passing(taint)]
+    up = len(lasting) == len(taints)
+    free = tuple(max(0, one.count - taken) if up else 0 for one, taken in devices)
+    reserved_by = tuple(dict.fromkeys(taint.key for taint in lasting if not gpu_toleration(taint)))
     arch = labels.get(ARCH_LABEL) or status.get("nodeInfo", {}).get("architecture")
     return Node(
         name=name,
-        accelerators=tuple(one for one, _ in held),
-        gres_free=None if used is None else tuple(max(0, one.count - taken) * up for one, taken in held),
+        accelerators=tuple(one for one, _ in devices),
+        gres_free=None if usage is None else free,
         features=tuple(f"{key}={value}" for key, value in sorted(labels.items()) if worth_keeping(key)),
         partitions=(namespace,),
         cpu_arch=CPU_ARCHES.get(arch, arch),
@@ -107,27 +105,29 @@ def _node(
         memory_mb=mebibytes(allocatable["memory"]) if "memory" in allocatable else None,
         up=up,
         closed=f"tainted {reserved_by[0]}" if reserved_by else "",
-        taints=tuple(filter(None, map(_gpu_taint, lasting))),
+        taints=tuple(filter(None, map(gpu_toleration, lasting))),
         reserved_by=reserved_by,
+        all_taints=taints,
+        other_labels=tuple(f"{key}={value}" for key, value in labels.items() if not worth_keeping(key)),
+        allocatable=tuple(Gres(resource, count=amount_of(resource, text)) for resource, text in allocatable.items()),
     )
 
 
-def _taken(accelerator: Accelerator, used: Counter[tuple[str, str]] | None, node: str) -> int:
-    units = used[node, accelerator.resource] if used else 0
+def _taints(node: Json) -> tuple[Taint, ...]:
+    """Those that bar Pods, with the ones that the node controller derives from the node's state."""
+    spec = node.get("spec") or {}
+    taints = [
+        Taint(str(taint["key"]), str(taint.get("value") or ""), str(taint["effect"]))
+        for taint in spec.get("taints") or []
+        if taint["effect"] != "PreferNoSchedule"
+    ]
+    if spec.get("unschedulable"):
+        taints.append(CORDONED)
+    if any(one["type"] == "Ready" and one["status"] != "True" for one in node["status"].get("conditions") or []):
+        taints.append(NOT_READY)
+    return tuple(dict.fromkeys(taints))
+
+
+def _taken(accelerator: Accelerator, usage: Usage | None, node: str) -> int:
+    units = usage[node, accelerator.resource] if usage else 0
     return units // (accelerator.units_per_card or 1) if accelerator.mode == "smlu" else units
-
-
-def _gpu_taint(taint: Json) -> Taint | None:
-    """The toleration for a taint that only keeps CPU work off a GPU node. Any other is somebody's reservation."""
-    key, value = str(taint["key"]), str(taint.get("value", ""))
-    if re.search("reserv|dedicated-|owner|team|project|maint|broken|unhealthy|fault|error|upgrade", f"{key} {value}"):
-        return None
-    if vendor_of(key) or key == "gpu":
-        return (
-            Taint(key, effect=taint["effect"])
-            if key != "gpu" or value in ("", "true", "present", "on", "yes")
-            else None
-        )
-    if key == ARCH_LABEL or value.lower() in ("gpu", "nvidia", "nvidia-gpu"):
-        return Taint(key, value, taint["effect"])
-    return None

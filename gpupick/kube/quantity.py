@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
+
+from gpupick.model.verdict import Amount
+
+MILLI = 1000
+MEBI = 2**20
 
 _FACTORS = {"": 1.0, "n": 1e-9, "u": 1e-6, "m": 1e-3, "k": 1e3}
 _FACTORS |= {letter: 1000.0**power for power, letter in enumerate("MGTPE", 2)}
@@ -17,4 +23,24 @@ def quantity(text: object) -> float:
 
 
 def mebibytes(text: object) -> int:
-    return int(quantity(text) / 2**20)
+    return int(quantity(text) / MEBI)
+
+
+def amount_of(resource: str, text: object) -> int:
+    """As the scheduler counts: CPUs in thousandths and all else in units, rounded up."""
+    scale = MILLI if _plain_name(resource) == "cpu" else 1
+    return math.ceil(round(quantity(text) * scale, 6))
+
+
+def readable(resource: str, amount: float) -> Amount:
+    """Of a figure from `amount_of`."""
+    name = _plain_name(resource)
+    if name == "cpu":
+        return Amount(amount / MILLI, "cpu")
+    if name in ("memory", "ephemeral-storage") or name.startswith("hugepages-"):
+        return Amount(amount / MEBI, "mem")
+    return Amount(amount)
+
+
+def _plain_name(resource: str) -> str:
+    return resource.removeprefix("requests.").removeprefix("limits.")

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from gpupick.kube.scheduler import Kubernetes
 from gpupick.match import match
 from gpupick.model import Inventory, Job, Need
 from gpupick.model.plan import Plan
+from gpupick.plan.choosing import choose
 from gpupick.slurm.search.proposing import plan_slurm
 from gpupick.slurm.search.routes import Planner, open_routes, plan_by_routes
 
@@ -14,9 +16,9 @@ __all__ = ["Plan", "plan"]
 
 
 def plan(inventory: Inventory, need: Need, job: Job) -> Plan:
-    planner: Planner = plan_slurm
     if inventory.cluster.scheduler != "slurm":
-        from gpupick.kube.search import plan_kube as planner  # a Slurm run is spared the import
+        return choose(Kubernetes(), inventory, need, job)
+    planner: Planner = plan_slurm
     if routes := open_routes(inventory, job):
         made = plan_by_routes(planner, inventory, need, job, routes)
     else:

@@ -1,0 +1,171 @@
+"""The scheduler's filters: the nodes that could take a Pod if they were empty."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from gpupick.kube.accelerators import HAMI_RESOURCES, names_a_device
+from gpupick.kube.affinity import Term, admits
+from gpupick.kube.ask import PodAsk
+from gpupick.kube.causes import PodCause
+from gpupick.kube.claims import claim_admits
+from gpupick.kube.conventions import HOSTNAME_LABEL, NODE_NAME, worth_keeping
+from gpupick.kube.namespace import COMPUTE
+from gpupick.kube.quantity import MEBI, MILLI, readable
+from gpupick.kube.taints import untolerated
+from gpupick.model import Claim, Inventory, Node, Pool
+from gpupick.model.spelling import did_you_mean
+from gpupick.model.units import listing
+from gpupick.model.verdict import WAITS, Amount, Obstacle
+
+
+class Host(NamedTuple):
+    """Nodes that this Pod cannot tell apart."""
+
+    node: Node
+    names: tuple[str, ...]
+    pools: tuple[Pool, ...] = ()  # those of the resources and classes that the Pod asks for
+
+
+class Filters:
+    def __init__(self, ask: PodAsk, inventory: Inventory, gpu_resources: Collection[str]) -> None:
+        self._ask, self._inventory, self._gpu_resources = ask, inventory, gpu_resources
+        self._requests = ask.requests
+        self._extended = [resource for resource in self._requests if "/" in resource]
+        keys = (rule.key for term in (ask.selector, *(ask.affinity or ())) for rule in term)
+        self._unshared_keys = [
+            key for key in dict.fromkeys(keys) if not worth_keeping(key)
+        ]  # may differ in a NodeGroup
+
+    def narrow(self) -> tuple[list[Host], Obstacle | None]:
+        """The hosts that pass every filter. Where none does, the filter that turned the last ones away is blamed."""
+        hosts = list(self._hosts())
+        for turns_away in (self._labels, self._devices, self._taints, self._size):
+            obstacles = [turns_away(host) for host in hosts]
+            hosts = [host for host, obstacle in zip(hosts, obstacles) if obstacle is None]
+            if not hosts:
+                return [], self._not_offered() or max(filter(None, obstacles), key=_room_shown, default=None)
+        return hosts, None
+
+    def unknown_labels(self, hosts: Sequence[Host]) -> list[str]:
+        """The keys that were taken as met, since a snapshot does not hold them."""
+        if all(host.node.other_labels is not None for host in hosts):
+            return []
+        return [key for key in self._unshared_keys if key not in (NODE_NAME, HOSTNAME_LABEL)]
+
+    def _hosts(self) -> Iterator[Host]:
+        nodes = self._inventory.cluster.nodes
+        if not self._gpu_resources:
+            yield from (Host(node, (node.name,)) for node in nodes)
+            return
+        alike_in = {"cpu", "memory", *self._gpu_resources, *HAMI_RESOURCES}
+        one_by_one = bool(self._unshared_keys) or not alike_in.issuperset(self._requests)
+        by_name = {node.name: node for node in nodes} if one_by_one else {}
+        for group, neighbours in self._inventory.pools_on.items():
+            pools = tuple(pool for pool in neighbours if pool.resource in self._gpu_resources)
+            if pools and one_by_one:
+                yield from (Host(by_name[name], (name,), pools) for name in group.names)
+            elif pools:
+                yield Host(group.node, group.names, pools)
+
+    def _labels(self, host: Host) -> Obstacle | None:
+        node, ask = host.node, self._ask
+        labels = {HOSTNAME_LABEL: node.name, NODE_NAME: node.name}
+        labels.update(label.partition("=")[::2] for label in (*node.features, *(node.other_labels or ())))
+        unknown = self.unknown_labels([host])
+
+        def meets(term: Term) -> bool:
+            return all(rule.key in unknown or admits(rule, labels) for rule in term)
+
+        if not meets(ask.selector):
+            return Obstacle(PodCause.NO_SUCH_LABELS, WAITS, options=("nodeSelector:", "nodeName"))
+        # An empty term matches no node.
+        if ask.affinity is not None and not any(term and meets(term) for term in ask.affinity):
+            return Obstacle(PodCause.NO_SUCH_LABELS, WAITS, options=("affinity",))
+        return None
+
+    def _devices(self, host: Host) -> Obstacle | None:
+        for claim in self._ask.claims:
+            if not (count := _claimable(claim, host.pools)):
+                return Obstacle(PodCause.NO_SUCH_DEVICE, WAITS, options=(claim.device_class,))
+            if count < claim.count:
+                return _too_small(claim.device_class, claim.count, count)
+        for device_class, asked in self._ask.claimed.items():
+            count = sum(pool.count for pool in host.pools if pool.resource == device_class)
+            if count < asked:
+                return _too_small(device_class, asked, count)
+        for resource in self._extended:
+            if _capacity(host.node, resource) == 0:
+                return Obstacle(PodCause.NOT_TOGETHER, WAITS, resource, options=(resource,))
+        return self._shortage(host.node, self._extended)
+
+    def _taints(self, host: Host) -> Obstacle | None:
+        if taint := untolerated(host.node, self._ask.tolerations):
+            return Obstacle(PodCause.UNTOLERATED, WAITS, taint, options=("tolerations", *self._gpu_resources))
+        return None
+
+    def _size(self, host: Host) -> Obstacle | None:
+        return self._shortage(host.node, [resource for resource in self._requests if "/" not in resource])
+
+    def _shortage(self, node: Node, resources: Sequence[str]) -> Obstacle | None:
+        for resource in resources:
+            capacity = _capacity(node, resource)
+            if capacity is not None and capacity < self._requests[resource]:
+                return _too_small(resource, self._requests[resource], capacity)
+        return None
+
+    def _not_offered(self) -> Obstacle | None:
+        """A name that no node has says more than any filter."""
+        nodes, known = self._inventory.cluster.nodes, {pool.resource for pool in self._inventory.pools}
+        absent = [name for name in self._extended if all(_capacity(node, name) == 0 for node in nodes)]
+        absent += (device_class for device_class in self._ask.claimed if device_class not in known)
+        if not absent:
+            return None
+        choices = listing(sorted(known), most=6) or "no GPUs"
+        return Obstacle(PodCause.NOT_OFFERED, WAITS, absent[0], did_you_mean(absent[0], known), choices, (absent[0],))
+
+
+def serves(pool: Pool, claims: Sequence[Claim]) -> bool:
+    """Whether the Pod's devices may come from this one of a host's pools."""
+    of_its_class = [claim for claim in claims if claim.device_class == pool.resource]
+    return not of_its_class or any(_claimable(claim, [pool]) for claim in of_its_class)
+
+
+def _claimable(claim: Claim, pools: Sequence[Pool]) -> int:
+    of_its_class = (pool for pool in pools if pool.resource == claim.device_class)
+    return sum(pool.count for pool in of_its_class if pool.accelerator and claim_admits(claim, pool.accelerator))
+
+
+def _capacity(node: Node, resource: str) -> int | None:
+    """None where it is not known."""
+    if resource in HAMI_RESOURCES:  # no node advertises them: HAMi's own scheduler deals them out
+        return None if any(device.mode == "hami" for device in node.accelerators) else 0
+    if not node.allocatable:
+        return _outlined_capacity(node, resource)
+    absent = None if resource in COMPUTE else 0  # every node has some of these
+    return next((entry.count for entry in node.allocatable if entry.name == resource), absent)
+
+
+def _outlined_capacity(node: Node, resource: str) -> int | None:
+    """An older snapshot holds only a node's CPUs, memory and GPUs."""
+    if resource == "cpu":
+        return node.cpus and node.cpus * MILLI
+    if resource == "memory":
+        return node.memory_mb and node.memory_mb * MEBI
+    for device in node.accelerators:
+        if device.resource == resource:  # sMLU is counted in cards, and asked for in units
+            return device.count * (device.units_per_card or 1) if device.mode == "smlu" else device.count
+    return 0 if names_a_device(resource) else None
+
+
+def _too_small(resource: str, asked: int, capacity: int) -> Obstacle:
+    amounts = readable(resource, asked), readable(resource, capacity)
+    return Obstacle(PodCause.TOO_SMALL, WAITS, resource, *amounts, (resource, "resources"))
+
+
+def _room_shown(obstacle: Obstacle) -> float:
+    """The node that comes nearest is the one to tell of."""
+    if isinstance(obstacle.asked, Amount) and isinstance(obstacle.allowed, Amount):
+        return obstacle.allowed.size / obstacle.asked.size
+    return 0

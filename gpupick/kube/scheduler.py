@@ -1,0 +1,69 @@
+"""Kubernetes as a Scheduler. A run on Slurm needs only its forms, so each method imports what it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from gpupick.kube.connection import Connection
+from gpupick.kube.forms import JOB, POD
+from gpupick.kube.remarks import RULES
+from gpupick.kube.validity import require_valid_names
+from gpupick.model import Cluster, Finding, Inventory, Job, Need, Request, Site
+from gpupick.model.cluster import SchedulerName
+from gpupick.model.plan import Plan
+from gpupick.model.scheduler import Form, Search
+from gpupick.model.verdict import Verdict
+
+if TYPE_CHECKING:
+    from gpupick.kube.ask import PodAsk
+
+_CURRENT_CONTEXT = Connection()
+
+
+class Kubernetes:
+    name: SchedulerName = "kubernetes"
+    forms: tuple[Form, ...] = (POD, JOB)
+    job_fields: tuple[str, ...] = ("image", "queue", "runtime_class")
+
+    def __init__(self, connection: Connection = _CURRENT_CONTEXT) -> None:
+        self.connection = connection
+
+    def read(self) -> Cluster:
+        from gpupick.kube.live import read_live
+
+        return read_live(self.connection)
+
+    def require_valid(self, inventory: Inventory, need: Need, job: Job) -> None:
+        require_valid_names(inventory.cluster, job)
+
+    def search(self, inventory: Inventory, need: Need, job: Job) -> Search:
+        from gpupick.kube.search import search
+
+        return search(inventory, need, job)
+
+    def usual_form(self, need: Need, job: Job, site: Site) -> Form:
+        return JOB if POD.refusal(need, job, site) else POD
+
+    def parse(self, text: str, cluster: Cluster, environment: Mapping[str, str]) -> PodAsk:
+        from gpupick.kube.parsing import parse_manifest
+
+        return parse_manifest(text, cluster)
+
+    def judge(self, ask: PodAsk, inventory: Inventory) -> Verdict:
+        from gpupick.kube.judge import judge
+
+        return judge(ask, inventory)
+
+    def remarks(self, plan: Plan, request: Request) -> Iterable[Finding]:
+        return [finding for rule in RULES for finding in rule(plan, request)]
+
+    def dry_run(self, request: Request) -> Finding:
+        from gpupick.kube.live import dry_run
+
+        # Quotas judge a Job's Pods, not the Job.
+        accepted, said = dry_run(POD.write(replace(request, nodes=1, site=Site())), self.connection)
+        if accepted:
+            return Finding("accepted", "hint", f"the scheduler would take it\n{said}", "")
+        return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")
