@@ -46,6 +46,7 @@ def test_phrases(case):
         ("newer than volta", {"min_compute_capability": 7.5}),
         ("no gaming cards", {"no_gaming_cards": True}),
         ("cuda 10.2", {"cuda": "10.2"}),
+        ("cuda twelve", {"cuda": "12.0"}),
         ("3g.40gb", {"mig": True, "mig_profile": "3g.40gb", "min_vram_gb": 40}),
         ("\ufeff２４\u00a0GB", {"min_vram_gb": 24}),  # noqa: RUF001
     ],

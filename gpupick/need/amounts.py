@@ -2,202 +2,189 @@
 
 from __future__ import annotations
 
-from gpupick.need.tokens import Lexer, Token
+from collections.abc import Sequence
 
-_VALUES = {"number", "size", "duration", "rate", "card", "card or plural", "architecture"}
-_COUNTED = {"gpu": "gpus", "cpu": "cpus", "node": "nodes"}
-_MEMORIES = {"vram": "vram size", "host": "host size", "memory": "memory size"}
-_LABELS = {*_COUNTED, *_MEMORIES, "time", "capability", "cuda"}
-_BARRIERS = {"comma", "pause", "or"}
-_NAMES_A_GPU = {"card", "card or plural", "gpu", "architecture", "vendor", "cuda", "mig", "profile"}
-_DESCRIBES_A_GPU = {"size", "vram size", "flag", "brand", "praise", "whole", "shared", "form", "data centre"}
-AMOUNTS = {*_COUNTED.values(), *_MEMORIES.values(), "size"}
+from gpupick.need.misspelling import unknown_card
+from gpupick.need.statement import Statement
+from gpupick.need.tokens import Bound, Kind, Per, Token, kind_at, of_kind, without
+from gpupick.need.units import bind_units
+
+_COUNTED = {Kind.GPU: Kind.GPUS, Kind.CPU: Kind.CPUS, Kind.NODE: Kind.NODES}
+_MEMORIES = {Kind.VRAM: Kind.VRAM_SIZE, Kind.HOST: Kind.HOST_SIZE, Kind.MEMORY: Kind.MEMORY_SIZE}
+QUANTITIES = {*_COUNTED.values(), *_MEMORIES.values(), Kind.SIZE}
+
+# What a label makes of the value beside it.
+_LABELLED = {
+    **{(label, Kind.NUMBER): amount for label, amount in (_COUNTED | _MEMORIES).items()},
+    **{(label, Kind.SIZE): amount for label, amount in _MEMORIES.items()},
+    (Kind.TIME, Kind.DURATION): Kind.DURATION,
+    (Kind.CAPABILITY, Kind.NUMBER): Kind.MIN_CAPABILITY,
+    (Kind.CUDA, Kind.NUMBER): Kind.CUDA_VERSION,
+}
+_OLDEST_CUDA = 5  # a smaller number after `cuda` is a count
+
+_CARDS = {Kind.CARD, Kind.CARD_OR_PLURAL}
+_COMPARABLE = {*_CARDS, Kind.NUMBER, Kind.SIZE, Kind.DURATION, Kind.RATE, Kind.ARCHITECTURE}
+_BETWEEN_BOUND_AND_VALUE = {
+    *(label for label, _ in _LABELLED),
+    *(Kind.EQUALS, Kind.PER, Kind.BRAND, Kind.VENDOR, Kind.FORM, Kind.WHOLE, Kind.BEFORE),
+}
+_NAMES_A_GPU = {*_CARDS, Kind.GPU, Kind.ARCHITECTURE, Kind.VENDOR, Kind.CUDA, Kind.MIG, Kind.PROFILE}
+_COUNTED_BY_A_COLON = {*_NAMES_A_GPU, Kind.SIZE, Kind.VRAM_SIZE, Kind.FORM}
+_DESCRIBES_A_GPU = {
+    *(Kind.SIZE, Kind.VRAM_SIZE, Kind.FLAG, Kind.BRAND, Kind.PRAISE),
+    *(Kind.WHOLE, Kind.SHARED, Kind.FORM, Kind.DATA_CENTRE),
+}
+_BEFORE_A_CLAUSE = (None, Kind.COMMA, Kind.PAUSE, Kind.OR, Kind.NODES)
 
 
-def bind_amounts(lexer: Lexer) -> list[Token]:
-    tokens = lexer.tokens()
-    _mark_across(tokens, lexer.plain)
-    tokens = [token for token in tokens if token.kind != "filler"]
-    for step in (_bind_units, _bind_comparisons, _bind_colons, _bind_labels, _bind_counts, _bind_per):
-        tokens = step(tokens, lexer)
-    return tokens
+def bind_amounts(tokens: list[Token], statement: Statement) -> list[Token]:
+    _mark_across(tokens, statement)
+    tokens = bind_units(without(tokens, Kind.FILLER), statement)
+    tokens = _bind_comparisons(tokens, statement)
+    tokens = _bind_labels(_bind_colons(tokens))
+    return _bind_per(_bind_counts(tokens, statement))
 
 
-def _kind(tokens: list[Token], index: int) -> str:
-    return tokens[index].kind if 0 <= index < len(tokens) else ""
-
-
-def _mark_across(tokens: list[Token], text: str) -> None:
+def _mark_across(tokens: list[Token], statement: Statement) -> None:
     """In `8 gpus on 2 nodes` and `over 2 nodes`, the small word says that 8 is the total."""
     for index, token in enumerate(tokens):
-        following = (_kind(tokens, index + 1), _kind(tokens, index + 2))
-        if text[token.start : token.end] in ("on", "over", "in", "using") and following == ("number", "node"):
-            token.kind, token.value = "across", None
+        nodes_follow = (kind_at(tokens, index + 1), kind_at(tokens, index + 2)) == (Kind.NUMBER, Kind.NODE)
+        if nodes_follow and statement.as_plain(token) in ("on", "over", "in", "using"):
+            token.kind, token.value = Kind.ACROSS, None
 
 
-def _bind_units(tokens: list[Token], lexer: Lexer) -> list[Token]:
-    bound: list[Token] = []
-    for token in tokens:
-        word, last = lexer.plain[token.start : token.end], _kind(bound, len(bound) - 1)
-        if token.kind in _UNITS and last == "after" and _kind(bound, len(bound) - 2) == "number":  # `12+ GB`
-            bound[-2:] = [Token("before", bound[-1].value, bound[-1].start, bound[-1].end), bound[-2]]
-            last = "number"
-        if word == "min" and last == "number":
-            token = Token("time unit", 1 / 60, token.start, token.end)
-        elif word == "m" and last == "number" and any(earlier.kind in _MEMORIES for earlier in bound[-3:]):
-            token = Token("size unit", 1 / 1024, token.start, token.end)
-        if token.kind == "part" and last == "number" and word.isalpha():  # three quarters
-            bound[-1] = Token("part", bound[-1].value * token.value, bound[-1].start, token.end)
-        elif token.kind == "and a half" and last in ("number", "duration"):
-            unit = 1 if last == "number" or "day" not in lexer.plain[bound[-1].start : bound[-1].end] else 24
-            bound[-1] = Token(last, bound[-1].value + unit / 2, bound[-1].start, token.end)
-        elif token.kind in _UNITS and last in ("number", "part"):
-            kind, factor = _UNITS[token.kind], 0.01 if token.kind == "percent" else token.value or 1
-            bound[-1] = Token(kind, bound[-1].value * factor, bound[-1].start, token.end)
-        elif token.kind == "time unit" and word in ("hour", "day", "week"):  # `a day`
-            bound.append(Token("duration", token.value, token.start, token.end))
-        else:
-            bound.append(token)
-        _join_durations(bound)
-    return bound
-
-
-_UNITS = {"size unit": "size", "time unit": "duration", "percent": "part", "rate unit": "rate"}
-
-
-def _join_durations(tokens: list[Token]) -> None:
-    """`1h30m`, `2 days and 12 hours`: a smaller unit after a larger one."""
-    gap = 3 if _kind(tokens, len(tokens) - 2) in ("pause", "comma") else 2
-    if _kind(tokens, len(tokens) - 1) == _kind(tokens, len(tokens) - gap) == "duration":
-        first, second = tokens[-gap], tokens[-1]
-        if (first.value % 24 == 0 and second.value < 24) or (first.value % 1 == 0 and second.value < 1):
-            tokens[-gap:] = [Token("duration", first.value + second.value, first.start, second.end)]
-
-
-def _bind_comparisons(tokens: list[Token], lexer: Lexer) -> list[Token]:
+def _bind_comparisons(tokens: list[Token], statement: Statement) -> list[Token]:
     for index, token in enumerate(tokens):
-        if token.kind not in ("before", "after"):
+        if token.kind not in (Kind.BEFORE, Kind.AFTER):
             continue
-        target = _nearest_value(tokens, index, 1) if token.kind == "before" else None
-        if target is None and token.value != "above":  # `24gb minimum`, `2 hours max`
-            target = _nearest_value(tokens, index, -1)
+        target = _nearest_value(tokens[index + 1 :]) if token.kind is Kind.BEFORE else None
+        if target is None and token.value is not Bound.ABOVE:  # `24gb minimum`, `2 hours max`
+            target = _nearest_value(tokens[:index][::-1])
         if target is not None:
             target.bound = token.value
-        elif lexer.plain[token.start : token.end] in ("+", "plus", "from", ".."):
-            token.kind = "pause"
+        elif statement.as_plain(token) in ("+", "plus", "from", ".."):  # these also just join two conditions
+            token.kind = Kind.PAUSE
         else:
-            raise lexer.error(
-                "{} compares with nothing", "put a size or an architecture beside it", token.start, token.end
-            )
-    return [token for token in tokens if token.kind not in ("before", "after")]
+            raise statement.error(token, "{} compares with nothing", "put a size or an architecture beside it")
+    return without(tokens, Kind.BEFORE, Kind.AFTER)
 
 
-def _nearest_value(tokens: list[Token], index: int, step: int) -> Token | None:
-    index += step
-    while _kind(tokens, index) in (*_LABELS, "equals", "per", "brand", "vendor", "form", "whole", "before"):
-        index += step
-    return tokens[index] if _kind(tokens, index) in _VALUES else None
+def _nearest_value(outwards: Sequence[Token]) -> Token | None:
+    nearest = next((token for token in outwards if token.kind not in _BETWEEN_BOUND_AND_VALUE), None)
+    return nearest if nearest and nearest.kind in _COMPARABLE else None
 
 
 def _amount(value: Token, label: Token) -> Token | None:
-    if label.kind in _COUNTED and value.kind == "number":
-        kind = _COUNTED[label.kind]
-    elif label.kind in _MEMORIES and value.kind in ("number", "size"):
-        kind = _MEMORIES[label.kind]
-    elif label.kind == "time" and value.kind == "duration":
-        kind = "duration"
-    elif label.kind == "capability" and value.kind == "number":
-        kind = "min capability"
-    elif label.kind == "cuda" and value.kind == "number" and label.start < value.start and value.value >= 5:
-        kind = "cuda version"
-    else:
+    """The two as one token, if that label can say what that value is."""
+    kind = _LABELLED.get((label.kind, value.kind))
+    if kind is None:
+        return None
+    if kind is Kind.CUDA_VERSION and (value.start < label.start or value.value < _OLDEST_CUDA):  # `8 cuda gpus`
         return None
     start, end = min(value.start, label.start), max(value.end, label.end)
-    return Token(kind, value.value, start, end, value.bound, label.value)
+    return Token(kind, value.value, start, end, bound=value.bound, per=label.value)
 
 
-def _bind_colons(tokens: list[Token], lexer: Lexer) -> list[Token]:
+def _bind_colons(tokens: list[Token]) -> list[Token]:
     """`cpus: 8`, and the counts of `a100:4` and `80GB:2`."""
-    bound: list[Token] = []
+    done: list[Token] = []
     for token in tokens:
-        if _kind(bound, len(bound) - 1) == "equals" and len(bound) > 1:
-            label = bound[-2]
+        if len(done) > 1 and done[-1].kind is Kind.EQUALS:
+            label = done[-2]
             if amount := _amount(token, label):
-                if amount.kind == "memory size":
-                    amount.kind = "host size"  # a key, as in other tools' resource lists
-                bound[-2:] = [amount]
+                if amount.kind is Kind.MEMORY_SIZE:
+                    amount.kind = Kind.HOST_SIZE  # a key, as in other tools' resource lists
+                done[-2:] = [amount]
                 continue
-            if token.kind == "number" and label.kind in (*_NAMES_A_GPU, "size", "form", "vram size"):
-                token.kind = "gpus"
-        bound.append(token)
-    return [token for token in bound if token.kind != "equals"]
+            if token.kind is Kind.NUMBER and label.kind in _COUNTED_BY_A_COLON:
+                token.kind = Kind.GPUS
+        done.append(token)
+    return without(done, Kind.EQUALS)
 
 
-def _bind_labels(tokens: list[Token], lexer: Lexer) -> list[Token]:
-    """`64gb ram 8 cpus` and `ram 64gb cpus 8`: a run that ends with a value has its labels first."""
-    bound: list[Token] = []
+def _bind_labels(tokens: list[Token]) -> list[Token]:
+    """`64gb ram 8 cpus` and `ram 64gb cpus 8`."""
+    done: list[Token] = []
     index = 0
     while index < len(tokens):
-        token, following = tokens[index], tokens[min(index + 1, len(tokens) - 1)]
-        amount = _amount(token, following)
-        if amount and _is_the_cards_size(tokens, index):
-            amount = None
-        versioned = token.kind == "cuda" and _kind(tokens, index + 2) not in _COUNTED
-        if not amount and (versioned or token.kind in ("capability", "time") or _labels_lead(tokens, index)):
-            amount = _amount(following, token)
-        bound.append(amount or token)
+        amount = _pair_at(tokens, index)
+        done.append(amount or tokens[index])
         index += 2 if amount else 1
-    return bound
+    return done
+
+
+def _pair_at(tokens: list[Token], index: int) -> Token | None:
+    if index + 1 == len(tokens):
+        return None
+    first, second = tokens[index : index + 2]
+    if amount := _amount(first, second):
+        return None if _is_the_cards_size(tokens, index) else amount
+    is_a_version = first.kind is Kind.CUDA and kind_at(tokens, index + 2) not in _COUNTED  # unlike `cuda 8 gpus`
+    if is_a_version or first.kind in (Kind.CAPABILITY, Kind.TIME) or _labels_lead(tokens, index):
+        return _amount(second, first)
+    return None
 
 
 def _labels_lead(tokens: list[Token], index: int) -> bool:
     """Whether pairing labels with the values after them leaves no label of the run without one."""
     while index + 1 < len(tokens) and _amount(tokens[index + 1], tokens[index]):
-        index += 2
-        if index < len(tokens) and _amount(tokens[index - 1], tokens[index]):
-            continue
-        return _kind(tokens, index) not in ("card", "times") or tokens[index - 1].kind != "number"
+        value, index = tokens[index + 1], index + 2
+        another_label_follows = index < len(tokens) and _amount(value, tokens[index])
+        if not another_label_follows:
+            counts_cards = value.kind is Kind.NUMBER and kind_at(tokens, index) in (Kind.CARD, Kind.TIMES)  # `2 a100`
+            return not counts_cards
     return False
 
 
 def _is_the_cards_size(tokens: list[Token], index: int) -> bool:
     """In `a100 80gb ram 64gb`, `ram` belongs to the second size."""
-    follows_card = _kind(tokens, index - 1) == "card" and tokens[index].kind == "size"
-    return follows_card and _kind(tokens, index + 1) == "host" and _labels_lead(tokens, index + 1)
+    kinds = [kind_at(tokens, position) for position in (index - 1, index, index + 1)]
+    return kinds == [Kind.CARD, Kind.SIZE, Kind.HOST] and _labels_lead(tokens, index + 1)
 
 
-def _bind_counts(tokens: list[Token], lexer: Lexer) -> list[Token]:
-    """`2x a100`, `a100 x2`, `two 80 GB cards`, `8 gpus, 4 per node`, and the 80 of `a100-80`."""
+def _bind_counts(tokens: list[Token], statement: Statement) -> list[Token]:
     for index, token in enumerate(tokens):
-        if token.kind != "number":
-            continue
-        after = index + 1
-        while _kind(tokens, after) in _DESCRIBES_A_GPU:
-            after += 1
-        before = tokens[index - 1] if index else token
-        if before.kind == "brand":
-            raise lexer.unknown_card(before.start, token.end)
-        if "times" in (before.kind, _kind(tokens, index + 1)):
-            token.kind = "gpus"
-        elif before.kind == "card" and any(c.vram_gb == token.value for c in lexer.catalog.cards_of(before.value)):
-            token.kind = "size"
-        elif _kind(tokens, after) in _NAMES_A_GPU or (_kind(tokens, after) == "per" and tokens[after].value == "node"):
-            token.kind = "gpus"
-    return [token for token in tokens if token.kind != "times"]
+        if token.kind is Kind.NUMBER:
+            token.kind = _meaning_of_a_bare_number(tokens, index, statement)
+    return without(tokens, Kind.TIMES)
 
 
-def _bind_per(tokens: list[Token], lexer: Lexer) -> list[Token]:
+def _meaning_of_a_bare_number(tokens: list[Token], index: int, statement: Statement) -> Kind:
+    number, before = tokens[index], kind_at(tokens, index - 1)
+    if before is Kind.BRAND:  # `rtx 9999`
+        raise unknown_card(statement, tokens[index - 1].start, number.end)
+    if Kind.TIMES in (before, kind_at(tokens, index + 1)):  # `2x a100`, `a100 x2`
+        return Kind.GPUS
+    if before is Kind.CARD:  # `a100-80`
+        sizes = {card.vram_gb for card in statement.catalog.cards_of(tokens[index - 1].value)}
+        if number.value in sizes:
+            return Kind.SIZE
+    following = without(tokens[index + 1 :], *_DESCRIBES_A_GPU)
+    if following and (following[0].kind in _NAMES_A_GPU or _says_per_node(following[0])):  # `two 80 GB cards`
+        return Kind.GPUS
+    return Kind.NUMBER
+
+
+def _says_per_node(token: Token) -> bool:
+    return token.kind is Kind.PER and token.value is Per.NODE
+
+
+def _bind_per(tokens: list[Token]) -> list[Token]:
     for index, token in enumerate(tokens):
-        if token.kind not in ("per", "across"):
-            continue
-        per = token.value or "total"
-        earlier = [other for other in reversed(tokens[:index]) if other.kind in AMOUNTS - {"nodes"}]
-        later = [other for other in tokens[index + 1 :] if other.kind in AMOUNTS - {"nodes"}]
-        if token.kind == "across" and _kind(tokens, index + 1) == "nodes":
-            earlier, later = [other for other in earlier if other.kind == "gpus" and not other.per], []
-        elif per == "node" and earlier and earlier[0].kind in ("size", "vram size"):  # `4 a100 80gb per node`
-            earlier = [other for other in earlier if other.kind == "gpus"] or earlier
-        opens_clause = index == 0 or tokens[index - 1].kind in (*_BARRIERS, "nodes")
-        for target in (later or earlier if opens_clause and token.kind == "per" else earlier or later)[:1]:
-            target.per = per
-    return [token for token in tokens if token.kind not in ("per", "across")]
+        if token.kind in (Kind.PER, Kind.ACROSS) and (targets := _qualified_by(tokens, index)):
+            targets[0].per = Per.TOTAL if token.kind is Kind.ACROSS else token.value
+    return without(tokens, Kind.PER, Kind.ACROSS)
+
+
+def _qualified_by(tokens: list[Token], index: int) -> list[Token]:
+    """The amounts that a `per` or an `across` could belong to, the likeliest first."""
+    token, kinds = tokens[index], QUANTITIES - {Kind.NODES}
+    earlier, later = of_kind(reversed(tokens[:index]), *kinds), of_kind(tokens[index + 1 :], *kinds)
+    if token.kind is Kind.ACROSS and kind_at(tokens, index + 1) is Kind.NODES:  # `8 gpus, 64gb ram, across 2 nodes`
+        return [count for count in of_kind(earlier, Kind.GPUS) if not count.per]
+    if _says_per_node(token) and kind_at(earlier, 0) in (Kind.SIZE, Kind.VRAM_SIZE):  # `4 a100 80gb per node`
+        earlier = of_kind(earlier, Kind.GPUS) or earlier
+    if token.kind is Kind.PER and kind_at(tokens, index - 1) in _BEFORE_A_CLAUSE:  # `2 nodes, each with 4 gpus`
+        return later or earlier
+    return earlier or later

@@ -3,107 +3,104 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
-from gpupick.model import NeedError
 from gpupick.model.units import number
-from gpupick.need.tokens import Lexer, Token
+from gpupick.need.amounts import QUANTITIES
+from gpupick.need.statement import Statement
+from gpupick.need.tokens import Bound, Kind, Per, Token, kind_at, of_kind
 
-MOST = {"gpus": 1024, "nodes": 100_000, "cpus": 100_000, "host size": 2**20}
+VRAM_SIZES = (Kind.SIZE, Kind.VRAM_SIZE)
+# Beyond these an amount is a slip, on any cluster.
+_LEAST = 0.001
+_MOST = {Kind.GPUS: 1024, Kind.NODES: 100_000, Kind.CPUS: 100_000, Kind.HOST_SIZE: 2**20}
 
 
-def read_quantities(tokens: list[Token], lexer: Lexer) -> dict[str, Any]:
-    return _Quantities(tokens, lexer).fields
+def read_quantities(statement: Statement) -> None:
+    """In this order, since each may be stated per one of those before it."""
+    tokens = of_kind(statement.tokens, *QUANTITIES)
+    _settle_plain_memory(statement, tokens)
+    for token in tokens:
+        _require_sensible(statement, token)
+    for token in of_kind(tokens, Kind.NODES):
+        statement.set(token, "nodes", _count(statement, token))
+    _read_gpus(statement, of_kind(tokens, Kind.GPUS))
+    for token in of_kind(tokens, Kind.CPUS):
+        statement.set(token, "cpus", math.ceil(_per_node(statement, token, _count(statement, token))))
+    for token in of_kind(tokens, Kind.HOST_SIZE):
+        statement.set(token, "host_mem_gb", round(_per_node(statement, token, token.value), 4))
+    for token in of_kind(tokens, *VRAM_SIZES):
+        _read_vram(statement, token)
 
 
-class _Quantities:
-    def __init__(self, tokens: list[Token], lexer: Lexer) -> None:
-        self.lexer, self.tokens = lexer, tokens
-        self.fields: dict[str, Any] = {}
-        self._settle_plain_memory()
-        for token in tokens:
-            self._check(token)
-        for token in self._of("nodes"):
-            self._set(token, "nodes", self._whole(token, token.value))
-        self._read_gpus()
-        for token in self._of("cpus"):
-            self._set(token, "cpus", math.ceil(self._per_node(token, self._whole(token, token.value))))
-        for token in self._of("host size"):
-            self._set(token, "host_mem_gb", round(self._per_node(token, token.value), 4))
-        self._read_vram()
+def _settle_plain_memory(statement: Statement, tokens: list[Token]) -> None:
+    """`32 GB memory` is VRAM, like a bare size, unless VRAM is given apart or it is listed with the CPUs."""
+    for index, token in enumerate(tokens):
+        per_part_of_the_host = token.per in (Per.NODE, Per.CPU)
+        if token.kind is Kind.SIZE and per_part_of_the_host:
+            token.kind = Kind.HOST_SIZE
+        if token.kind is not Kind.MEMORY_SIZE:
+            continue
+        beside_cpus = kind_at(tokens, index - 1) is Kind.CPUS and token.per is not Per.GPU
+        if per_part_of_the_host or beside_cpus or of_kind(tokens, *VRAM_SIZES):
+            token.kind = Kind.HOST_SIZE
+            statement.note_reading(token, "host memory")
+        else:
+            token.kind = Kind.VRAM_SIZE
+            statement.note_reading(token, "VRAM; write `ram` for host memory")
 
-    def _of(self, *kinds: str) -> list[Token]:
-        return [token for token in self.tokens if token.kind in kinds]
 
-    def _error(self, token: Token, message: str, fix: str) -> NeedError:
-        return self.lexer.error(message, fix, token.start, token.end)
+def _require_sensible(statement: Statement, token: Token) -> None:
+    if not _LEAST <= token.value <= _MOST.get(token.kind, math.inf):
+        raise statement.error(token, "a job cannot have {}", "check the amount")
+    if token.bound is Bound.AT_MOST and token.kind in VRAM_SIZES:
+        raise statement.error(token, "VRAM has no upper limit such as {}", "give the least that the job needs")
 
-    def _note(self, token: Token, reading: str) -> None:
-        self.lexer.notes.append(f"read `{self.lexer.text[token.start : token.end]}` as {reading}")
 
-    def _set(self, token: Token, field: str, value: float) -> None:
-        if self.fields.setdefault(field, value) != value:
-            fix = "keep one; for host memory add `ram`" if field == "min_vram_gb" else "keep one of them"
-            raise self._error(token, "{} contradicts another part of the need", fix)
+def _count(statement: Statement, token: Token) -> int:
+    if token.value % 1:
+        raise statement.error(token, "{} is not a whole number", "round it up")
+    return int(token.value) + 1 if token.bound is Bound.ABOVE else int(token.value)
 
-    def _check(self, token: Token) -> None:
-        if not 0.001 <= token.value <= MOST.get(token.kind, math.inf):
-            raise self._error(token, "a job cannot have {}", "check the amount")
-        if token.bound == "at most" and token.kind in ("size", "vram size"):
-            raise self._error(token, "VRAM has no upper limit such as {}", "give the least that the job needs")
 
-    def _whole(self, token: Token, value: float) -> int:
-        if value % 1:
-            raise self._error(token, "{} is not a whole number", "round it up")
-        return int(value) + (token.bound == "above")
+def _read_gpus(statement: Statement, counts: list[Token]) -> None:
+    per_node = [token for token in counts if token.per in (Per.NODE, Per.EACH)]
+    others = [token for token in counts if token not in per_node]
+    for token in per_node:
+        statement.set(token, "gpus", _count(statement, token))
+    for token in others:
+        if token.value < 1:
+            statement.set(token, "fraction", token.value)
+        elif token.per is Per.TOTAL or (per_node and token.value != per_node[0].value):  # `8 gpus, 4 per node`
+            _spread(statement, token)
+        else:
+            statement.set(token, "gpus", _count(statement, token))
+            if statement.fields.get("nodes", 1) > 1 and not per_node:
+                statement.note_reading(token, "GPUs per node; add `in total` otherwise")
 
-    def _settle_plain_memory(self) -> None:
-        """`32 GB memory` is VRAM, like a bare size, unless VRAM is given apart or it is listed with the CPUs."""
-        for index, token in enumerate(self.tokens):
-            if token.kind == "memory size":
-                beside_cpus = index > 0 and self.tokens[index - 1].kind == "cpus" and token.per != "gpu"
-                host = bool(self._of("size", "vram size")) or beside_cpus or token.per in ("node", "cpu")
-                token.kind = "host size" if host else "vram size"
-                self._note(token, "host memory" if host else "VRAM; write `ram` for host memory")
-            elif token.kind == "size" and token.per in ("cpu", "node"):
-                token.kind = "host size"
 
-    def _read_gpus(self) -> None:
-        counts = self._of("gpus")
-        per_node = [token for token in counts if token.per in ("node", "each")]
-        for token in per_node:
-            self._set(token, "gpus", self._whole(token, token.value))
-        for token in (token for token in counts if token not in per_node):
-            if token.value < 1:
-                self._set(token, "fraction", token.value)
-            elif token.per == "total" or (per_node and token.value != per_node[0].value):
-                self._divide(token, self._whole(token, token.value))
-            else:
-                self._set(token, "gpus", self._whole(token, token.value))
-                if self.fields.get("nodes", 1) > 1 and not per_node:
-                    self._note(token, "GPUs per node; add `in total` otherwise")
+def _spread(statement: Statement, token: Token) -> None:
+    """A total of GPUs gives the nodes if the GPUs per node are known, and else the GPUs per node."""
+    known, wanted = ("gpus", "nodes") if "gpus" in statement.fields else ("nodes", "gpus")
+    quotient, remainder = divmod(_count(statement, token), statement.fields.get(known, 1))
+    if remainder:
+        raise statement.error(token, "{} cannot be spread evenly over the nodes", "give the GPUs per node")
+    statement.set(token, wanted, quotient)
 
-    def _divide(self, token: Token, total: int) -> None:
-        known, wanted = ("gpus", "nodes") if "gpus" in self.fields else ("nodes", "gpus")
-        divisor = self.fields.get(known, 1)
-        if total % divisor:
-            raise self._error(token, "{} cannot be spread evenly over the nodes", "give the GPUs per node")
-        self._set(token, wanted, total // divisor)
 
-    def _per_node(self, token: Token, value: float) -> float:
-        nodes, gpus = self.fields.get("nodes", 1), self.fields.get("gpus", 1)
-        if token.per == "gpu" or (token.per == "each" and nodes == 1):
-            return float(value * gpus)
-        if token.per == "cpu":
-            return float(value * self.fields.get("cpus", 1))
-        return float(value / nodes) if token.per == "total" else value
+def _per_node(statement: Statement, token: Token, amount: float) -> float:
+    nodes, gpus, cpus = (statement.fields.get(field, 1) for field in ("nodes", "gpus", "cpus"))
+    if token.per is Per.GPU or (token.per is Per.EACH and nodes == 1):  # with several nodes, `each` is each node
+        return float(amount * gpus)
+    if token.per is Per.CPU:
+        return float(amount * cpus)
+    return float(amount / nodes) if token.per is Per.TOTAL else amount
 
-    def _read_vram(self) -> None:
-        for token in self._of("size", "vram size"):
-            size = token.value
-            if token.per == "total":
-                size /= self.fields.get("gpus", 1) * self.fields.get("nodes", 1)
-                self._note(token, f"{number(size)} GB on each GPU")
-            self._set(token, "min_vram_gb", round(size, 4))
-            if token.bound == "above":
-                self.fields["vram_strict"] = True
+
+def _read_vram(statement: Statement, token: Token) -> None:
+    size_gb = token.value
+    if token.per is Per.TOTAL:
+        size_gb /= statement.fields.get("gpus", 1) * statement.fields.get("nodes", 1)
+        statement.note_reading(token, f"{number(size_gb)} GB on each GPU")
+    statement.set(token, "min_vram_gb", round(size_gb, 4), fix="keep one; for host memory add `ram`")
+    if token.bound is Bound.ABOVE:
+        statement.fields["vram_strict"] = True

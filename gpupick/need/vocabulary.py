@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import re
 from itertools import product
+from typing import NamedTuple
 
 from gpupick.model.conditions import SWITCHES
+from gpupick.need.tokens import Bound, Kind, Per, Scope
 
-Meaning = tuple[str, object]  # a token's kind and value
+
+class Entry(NamedTuple):
+    """The token that a phrase becomes."""
+
+    kind: Kind
+    value: object
 
 
 def _joined(*parts: str) -> str:
@@ -23,6 +30,7 @@ _MORE = "more, above, higher, greater, bigger, larger, up, over, upwards, beyond
 _LESS = "less, fewer, lower, smaller, older, earlier, shorter"
 _DONT = "dont, don t, do not, doesnt, doesn t, does not, wont, won t"
 _NEVER = "no, not, nothing, none, never"
+_JOB_SIZES = "small, big, large, short, long, simple, tiny"
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8}
@@ -49,142 +57,142 @@ _FILLER = (
     "links, them all, expected, expect, estimated, finish, finishes, should be, instance, instances, unit, units"
 )
 
-_TABLE: list[tuple[str, object, str]] = [
+_TABLE: list[tuple[Kind, object, str]] = [
     # What an amount counts. The value is what it is per, where the word says so.
-    ("gpu", None, f"{_GPU}, ngpus, ngpu, graphics card, graphics cards, video card, video cards, way, gcd, gcds"),
-    ("gpu", "node", "gpus per node, gpu per node"),
-    ("cpu", None, f"{_CPU}, ncpus, ncpu, ncores, cpu core, cpu cores, cpu threads, cpus per task, cores per task"),
-    ("cpu", "gpu", "cpus per gpu, cores per gpu"),
-    ("node", None, f"{_NODE}, nnodes, gpu nodes"),
-    ("vram", None, _joined("gpu, video, graphics, device, card, v, cuda, hbm, onboard, on board", _MEMORY)),
-    ("vram", None, "vram, hbm, hbm2, hbm2e, hbm3, hbm3e, gddr6, gmem, gpu vram, vrampergpu, framebuffer"),
-    ("vram", None, _joined(_MEMORY, "on, in", "the, each, a, one", "gpu, card, device") + ", memory on gpu"),
-    ("host", None, _joined("host, system, cpu, main, node, regular, normal, sys, machine, ordinary", _MEMORY)),
-    ("host", None, "ram, mem, dram, host, system, " + _joined(_MEMORY, "on, in, for", "the", "host, node, cpu")),
-    ("host", "gpu", "mem per gpu"),
-    ("host", "cpu", "mem per cpu"),
-    ("memory", None, "memory"),
-    ("time", None, "time, walltime, wall time, wall clock, wallclock, runtime, run time, time limit, duration"),
-    ("capability", None, "compute capability, capability, compute cap, compute, cc, sm, cuda capability, cuda cc"),
-    ("capability", None, "cuda compute capability, cuda compute, cuda arch, compute level, sm version"),
-    ("per", "gpu", _joined("per, /, for each, on each, for every, on the, in the", "gpu, card, device") + ", on card"),
-    ("per", "node", _joined("per, /, for each, on each, in each, on every", "node, machine, server, host")),
-    ("per", "node", "on each of, in each of, a node"),
-    ("per", "cpu", _joined("per, /, for each", "cpu, core, thread")),
-    ("per", "each", "each, apiece, a piece"),
-    ("per", "total", "total, in total, altogether, in all, overall, combined, aggregate"),
-    ("across", None, "across, between, among, spanning, spread over, split over, distributed over, spread on"),
-    ("one node", None, "same node, same machine, same server, same host"),
-    # Units, in GB, hours and shares.
-    ("size unit", 1, "gb, gbs, g, gib, gi, gig, gigs, gigabyte, gigabytes, gbyte, gbytes, gibibytes"),
-    ("size unit", 1 / 1024, "mb, mib, mi, megabyte, megabytes, megs"),
-    ("size unit", 1024, "tb, tib, terabyte, terabytes"),
-    ("time unit", 1 / 3600, "sec, secs, second, seconds"),
-    ("time unit", 1 / 60, "m, mins, minute, minutes"),
-    ("time unit", 1, "h, hr, hrs, hour, hours"),
-    ("time unit", 24, "d, day, days"),
-    ("time unit", 168, "week, weeks, wk, wks"),
-    ("percent", None, "%, percent, per cent, pct"),
-    ("rate unit", None, "tflops, tflop, teraflops, tf, tflop / s"),
-    ("and a half", None, "and a half"),
-    ("times", None, "x, *, times"),
-    *(("number", value, word) for value, word in enumerate(_NUMBERS.split())),
-    *(("number", value, word) for word, value in _TENS.items()),
+    (Kind.GPU, None, f"{_GPU}, ngpus, ngpu, graphics card, graphics cards, video card, video cards, way, gcd, gcds"),
+    (Kind.GPU, Per.NODE, "gpus per node, gpu per node"),
+    (Kind.CPU, None, f"{_CPU}, ncpus, ncpu, ncores, cpu core, cpu cores, cpu threads, cpus per task, cores per task"),
+    (Kind.CPU, Per.GPU, "cpus per gpu, cores per gpu"),
+    (Kind.NODE, None, f"{_NODE}, nnodes, gpu nodes"),
+    (Kind.VRAM, None, _joined("gpu, video, graphics, device, card, v, cuda, hbm, onboard, on board", _MEMORY)),
+    (Kind.VRAM, None, "vram, hbm, hbm2, hbm2e, hbm3, hbm3e, gddr6, gmem, gpu vram, vrampergpu, framebuffer"),
+    (Kind.VRAM, None, _joined(_MEMORY, "on, in", "the, each, a, one", "gpu, card, device") + ", memory on gpu"),
+    (Kind.HOST, None, _joined("host, system, cpu, main, node, regular, normal, sys, machine, ordinary", _MEMORY)),
+    (Kind.HOST, None, "ram, mem, dram, host, system, " + _joined(_MEMORY, "on, in, for", "the", "host, node, cpu")),
+    (Kind.HOST, Per.GPU, "mem per gpu"),
+    (Kind.HOST, Per.CPU, "mem per cpu"),
+    (Kind.MEMORY, None, "memory"),
+    (Kind.TIME, None, "time, walltime, wall time, wall clock, wallclock, runtime, run time, time limit, duration"),
+    (Kind.CAPABILITY, None, "compute capability, capability, compute cap, compute, cc, sm, cuda capability, cuda cc"),
+    (Kind.CAPABILITY, None, "cuda compute capability, cuda compute, cuda arch, compute level, sm version"),
+    (Kind.PER, Per.GPU, _joined("per, /, for each, on each, for every, on the, in the", "gpu, card, device")),
+    (Kind.PER, Per.GPU, "on card"),
+    (Kind.PER, Per.NODE, _joined("per, /, for each, on each, in each, on every", "node, machine, server, host")),
+    (Kind.PER, Per.NODE, "on each of, in each of, a node"),
+    (Kind.PER, Per.CPU, _joined("per, /, for each", "cpu, core, thread")),
+    (Kind.PER, Per.EACH, "each, apiece, a piece"),
+    (Kind.PER, Per.TOTAL, "total, in total, altogether, in all, overall, combined, aggregate"),
+    (Kind.ACROSS, None, "across, between, among, spanning, spread over, split over, distributed over, spread on"),
+    (Kind.ONE_NODE, None, "same node, same machine, same server, same host"),
+    # Units, in GB, hours, shares and TFLOPS.
+    (Kind.SIZE_UNIT, 1, "gb, gbs, g, gib, gi, gig, gigs, gigabyte, gigabytes, gbyte, gbytes, gibibytes"),
+    (Kind.SIZE_UNIT, 1 / 1024, "mb, mib, mi, megabyte, megabytes, megs"),
+    (Kind.SIZE_UNIT, 1024, "tb, tib, terabyte, terabytes"),
+    (Kind.TIME_UNIT, 1 / 3600, "sec, secs, second, seconds"),
+    (Kind.TIME_UNIT, 1 / 60, "m, mins, minute, minutes"),
+    (Kind.TIME_UNIT, 1, "h, hr, hrs, hour, hours"),
+    (Kind.TIME_UNIT, 24, "d, day, days"),
+    (Kind.TIME_UNIT, 168, "week, weeks, wk, wks"),
+    (Kind.PERCENT, 0.01, "%, percent, per cent, pct"),
+    (Kind.RATE_UNIT, 1, "tflops, tflop, teraflops, tf, tflop / s"),
+    (Kind.AND_A_HALF, None, "and a half"),
+    (Kind.TIMES, None, "x, *, times"),
+    *((Kind.NUMBER, value, word) for value, word in enumerate(_NUMBERS.split())),
+    *((Kind.NUMBER, value, word) for word, value in _TENS.items()),
     *(
-        ("number", tens + units, f"{word} {_NUMBERS.split()[units]}")
+        (Kind.NUMBER, tens + units, f"{word} {_NUMBERS.split()[units]}")
         for word, tens in _TENS.items()
         for units in range(1, 10)
     ),
-    ("number", 1, "single"),
-    ("number", 2, "pair, couple, dual, twin"),
-    ("number", 4, "quad"),
-    ("number", 12, "dozen"),
-    *(("part", 1 / parts, f"{word}, {word}s") for word, parts in {**_PARTS, "tenth": 10}.items()),
+    (Kind.NUMBER, 1, "single"),
+    (Kind.NUMBER, 2, "pair, couple, dual, twin"),
+    (Kind.NUMBER, 4, "quad"),
+    (Kind.NUMBER, 12, "dozen"),
+    *((Kind.PART, 1 / parts, f"{word}, {word}s") for word, parts in {**_PARTS, "tenth": 10}.items()),
     # Comparisons before a value...
-    ("before", "at least", ">=, =>, ≥, ⩾, at least, atleast, minimum, min, from, starting at, starting with"),
-    ("before", "at least", _joined(_NEVER, _LESS, "than") + ", " + _joined(_NEVER, "below, under, before, pre")),
-    ("before", "above", ">, over, above, exceeding, after, post, beyond, in excess of, upwards of"),
-    ("before", "above", _joined("more, greater, bigger, larger, higher, newer, later, more recent, longer", "than")),
-    ("before", "at most", "<=, ≤, <, at most, up to, maximum, max, under, below, within, before, pre"),
-    ("before", "at most", _joined(_LESS, "than") + ", " + _joined(_NEVER, "more, longer, newer, bigger", "than")),
-    ("before", "better", "better than, faster than"),
+    (Kind.BEFORE, Bound.AT_LEAST, ">=, =>, ≥, ⩾, at least, atleast, minimum, min, from, starting at, starting with"),
+    (Kind.BEFORE, Bound.AT_LEAST, _joined(_NEVER, _LESS, "than") + ", " + _joined(_NEVER, "below, under, before, pre")),
+    (Kind.BEFORE, Bound.ABOVE, ">, over, above, exceeding, after, post, beyond, in excess of, upwards of"),
+    (Kind.BEFORE, Bound.ABOVE, _joined("more, greater, bigger, larger, higher, longer", "than")),
+    (Kind.BEFORE, Bound.ABOVE, _joined("newer, later, more recent", "than")),
+    (Kind.BEFORE, Bound.AT_MOST, "<=, ≤, <, at most, up to, maximum, max, under, below, within, before, pre"),
+    (Kind.BEFORE, Bound.AT_MOST, _joined(_LESS, "than")),
+    (Kind.BEFORE, Bound.AT_MOST, _joined(_NEVER, "more, longer, newer, bigger", "than")),
+    (Kind.BEFORE, Bound.BETTER, "better than, faster than"),
     # ...and after it.
-    ("after", "at least", _joined("or, and, &", _MORE) + ", upwards, .., plus"),
-    (
-        "after",
-        "newer",
-        _joined("or, and, or anything, or something", "newer, later, more recent") + ", onwards, onward",
-    ),
-    ("after", "better", _joined("or, and", "better, faster")),
-    ("after", "at most", _joined("or, and", f"{_LESS}, below, under") + ", tops"),
-    ("not", "one", "not, no, non, never, nothing, none, !, !=, ≠, instead of, rather than, " + _DONT),
-    ("not", "list", "neither, without, w / o, exclude, excluding, except, avoid, avoiding, skip, other than, besides"),
-    ("not", "list", "apart from, stay away from, keep off, keep me off, stay off, minus, ban, blacklist"),
-    ("not", "list", _joined("anything, any, all, everything, any gpu, any card, whatever", "but")),
-    ("unneeded", "next", _joined(_DONT, "need, require, use, care about, care for") + ", no need for, no need of"),
-    ("unneeded", "last", _joined("not, isnt, isn t", "needed, required, necessary, important, a must")),
-    ("unneeded", "last", "optional, unnecessary, irrelevant, " + _joined(_DONT, "matter")),
-    ("or", None, "or, nor, |, ||, /, and / or"),
-    ("equals", None, "=, ==, :"),
-    ("pause", None, ";, ., (, ), [, ], {, }, &, &&, ?, and, with, w /, for, but, that, which, also, then"),
+    (Kind.AFTER, Bound.AT_LEAST, _joined("or, and, &", _MORE) + ", upwards, .., plus"),
+    (Kind.AFTER, Bound.NEWER, _joined("or, and, or anything, or something", "newer, later, more recent")),
+    (Kind.AFTER, Bound.NEWER, "onwards, onward"),
+    (Kind.AFTER, Bound.BETTER, _joined("or, and", "better, faster")),
+    (Kind.AFTER, Bound.AT_MOST, _joined("or, and", f"{_LESS}, below, under") + ", tops"),
+    (Kind.NOT, Scope.ONE, "not, no, non, never, nothing, none, !, !=, ≠, instead of, rather than, " + _DONT),
+    (Kind.NOT, Scope.LIST, "neither, without, w / o, exclude, excluding, except, avoid, avoiding, skip, other than"),
+    (Kind.NOT, Scope.LIST, "besides, apart from, stay away from, keep off, keep me off, stay off, minus, ban"),
+    (Kind.NOT, Scope.LIST, "blacklist"),
+    (Kind.NOT, Scope.LIST, _joined("anything, any, all, everything, any gpu, any card, whatever", "but")),
+    (Kind.UNNEEDED, Scope.LIST, _joined(_DONT, "need, require, use, care about, care for")),
+    (Kind.UNNEEDED, Scope.LIST, "no need for, no need of"),
+    (Kind.UNNEEDED, Scope.PREVIOUS, _joined("not, isnt, isn t", "needed, required, necessary, important, a must")),
+    (Kind.UNNEEDED, Scope.PREVIOUS, "optional, unnecessary, irrelevant, " + _joined(_DONT, "matter")),
+    (Kind.OR, None, "or, nor, |, ||, /, and / or"),
+    (Kind.EQUALS, None, "=, ==, :"),
+    (Kind.PAUSE, None, ";, ., (, ), [, ], {, }, &, &&, ?, and, with, w /, for, but, that, which, also, then"),
     # Conditions.
-    *(("flag", condition.fields[0], ", ".join(condition.words)) for condition in SWITCHES),
-    ("needs capability", 7.0, "tensor core, tensor cores, tensorcores"),
-    ("needs capability", 8.0, "tf32, flash attention, flashattention, flash attn"),
-    ("needs capability", 10.0, "fp4, nvfp4"),
-    (
-        "mig",
-        None,
-        "mig, migs, slice, slices, mig slice, mig slices, mig instance, mig instances, mig partition, sliced",
-    ),
-    ("shared", None, "shared, sharing, shard, shards, mps, time sliced, time slicing, fractional, partial, part of"),
-    ("whole", None, "whole, full, entire, dedicated, exclusive, unshared, to myself, physical"),
-    ("form", "sxm", "sxm, sxm2, sxm3, sxm4, sxm5, sxm6"),
-    ("form", "pcie", "pcie, pci e"),
-    ("form", "nvl", "nvl"),
-    ("cuda", None, "cuda, cuda toolkit, cuda version"),
-    ("gaming", None, "gaming, consumer, consumer grade, gamer"),
-    ("data centre", None, "datacenter, datacentre, data center, data centre, server grade, professional"),
-    ("gpu", None, "nvidia . com / gpu"),
-    ("vendor", "amd", "rocm, hip"),
-    ("cpu arch", "aarch64", "arm, arm64, aarch64, grace"),
-    ("cpu arch", "ppc64le", "power9, ppc64le, ppc"),
-    ("cpu arch", "x86_64", "x86, x86 64, amd64"),
-    ("brand", None, "geforce, rtx, gtx, tesla, quadro, instinct, radeon, titan, habana"),
+    *((Kind.FLAG, condition.fields[0], ", ".join(condition.words)) for condition in SWITCHES),
+    (Kind.NEEDS_CAPABILITY, 7.0, "tensor core, tensor cores, tensorcores"),
+    (Kind.NEEDS_CAPABILITY, 8.0, "tf32, flash attention, flashattention, flash attn"),
+    (Kind.NEEDS_CAPABILITY, 10.0, "fp4, nvfp4"),
+    (Kind.MIG, None, "mig, migs, slice, slices, mig slice, mig slices, mig instance, mig instances, mig partition"),
+    (Kind.MIG, None, "sliced"),
+    (Kind.SHARED, None, "shared, sharing, shard, shards, mps, time sliced, time slicing, fractional, partial, part of"),
+    (Kind.WHOLE, None, "whole, full, entire, dedicated, exclusive, unshared, to myself, physical"),
+    (Kind.FORM, "sxm", "sxm, sxm2, sxm3, sxm4, sxm5, sxm6"),
+    (Kind.FORM, "pcie", "pcie, pci e"),
+    (Kind.FORM, "nvl", "nvl"),
+    (Kind.CUDA, None, "cuda, cuda toolkit, cuda version"),
+    (Kind.GAMING, None, "gaming, consumer, consumer grade, gamer"),
+    (Kind.DATA_CENTRE, None, "datacenter, datacentre, data center, data centre, server grade, professional"),
+    (Kind.GPU, None, "nvidia . com / gpu"),
+    (Kind.VENDOR, "amd", "rocm, hip"),
+    (Kind.CPU_ARCH, "aarch64", "arm, arm64, aarch64, grace"),
+    (Kind.CPU_ARCH, "ppc64le", "power9, ppc64le, ppc"),
+    (Kind.CPU_ARCH, "x86_64", "x86, x86 64, amd64"),
+    (Kind.BRAND, None, "geforce, rtx, gtx, tesla, quadro, instinct, radeon, titan, habana"),
     # These only make sense beside a condition that can be checked.
-    ("praise", None, "good, great, strong, fast, decent, heavy, high, proper, real, serious, native, intensive, solid"),
-    ("praise", None, "lots, lot, much, big, large, powerful, best, fastest, cheap, small, modern, recent, new, enough"),
-    ("praise", None, "full rate, full speed, bound, hungry, heavily, performance, throughput, rate, perf, vector"),
-    ("workload", None, "training, train, inference, finetuning, fine tuning, finetune, fine tune, simulation, solver"),
-    ("workload", None, "simulations, pytorch, torch, tensorflow, jax, cfd, md, dft, gromacs, lammps, vasp, rendering"),
-    ("workload", None, "deep learning, machine learning, ml, ai, llm, test, testing, debugging, quick, experiment"),
-    ("workload", None, _joined("small, big, large, short, long, simple, tiny", "job, jobs, model, run, test, batch")),
-    (
-        "workload",
-        None,
-        "dataset, data, weights, batch, batches, network, kernel, kernels, software, app, script, project",
-    ),
-    (
-        "workload",
-        None,
-        "out of memory, cuda out of memory, oom, cuda oom, error, errors, crashes, keep getting, getting",
-    ),
-    ("filler", None, "# sbatch, sbatch, srun, salloc"),
-    ("workload", None, "fp32, float32, fp16, float16, single precision, half precision, mixed precision, notebook"),
-    ("filler", None, _FILLER),
+    (Kind.PRAISE, None, "good, great, strong, fast, decent, heavy, high, proper, real, serious, native, intensive"),
+    (Kind.PRAISE, None, "solid, lots, lot, much, big, large, powerful, best, fastest, cheap, small, modern, recent"),
+    (Kind.PRAISE, None, "new, enough, full rate, full speed, bound, hungry, heavily, performance, throughput, rate"),
+    (Kind.PRAISE, None, "perf, vector"),
+    (Kind.WORKLOAD, None, "training, train, inference, finetuning, fine tuning, finetune, fine tune, simulation"),
+    (Kind.WORKLOAD, None, "solver, simulations, pytorch, torch, tensorflow, jax, cfd, md, dft, gromacs, lammps, vasp"),
+    (Kind.WORKLOAD, None, "rendering, deep learning, machine learning, ml, ai, llm, test, testing, debugging, quick"),
+    (Kind.WORKLOAD, None, "experiment"),
+    (Kind.WORKLOAD, None, _joined(_JOB_SIZES, "job, jobs, model, run, test, batch")),
+    (Kind.WORKLOAD, None, "dataset, data, weights, batch, batches, network, kernel, kernels, software, app, script"),
+    (Kind.WORKLOAD, None, "project, out of memory, cuda out of memory, oom, cuda oom, error, errors, crashes"),
+    (Kind.WORKLOAD, None, "keep getting, getting"),
+    (Kind.FILLER, None, "# sbatch, sbatch, srun, salloc"),
+    (Kind.WORKLOAD, None, "fp32, float32, fp16, float16, single precision, half precision, mixed precision, notebook"),
+    (Kind.FILLER, None, _FILLER),
 ]
 
 
-def pieces_of(phrase: str) -> list[str]:
-    return re.findall(r"[a-z]+|\d+|\S", phrase)
+def _pieces_of(phrase: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[a-z]+|\d+|\S", phrase))
 
 
-VOCABULARY: dict[tuple[str, ...], Meaning] = {(",",): ("comma", None)}
-for _kind, _value, _phrases in _TABLE:
-    for _phrase in _phrases.split(", "):
-        VOCABULARY[tuple(pieces_of(_phrase))] = (_kind, _value)
-        if _kind in ("vram", "flag", "capability"):  # people also write `gpumem`
-            VOCABULARY.setdefault(tuple(pieces_of(_phrase.replace(" ", ""))), (_kind, _value))
+def _by_pieces() -> dict[tuple[str, ...], Entry]:
+    entries: dict[tuple[str, ...], Entry] = {(",",): Entry(Kind.COMMA, None)}  # the table's own separator
+    for kind, value, phrases in _TABLE:
+        entry = Entry(kind, value)
+        for phrase in phrases.split(", "):
+            entries[_pieces_of(phrase)] = entry
+            if kind in (Kind.VRAM, Kind.FLAG, Kind.CAPABILITY):  # people also write `gpumem`
+                entries.setdefault(_pieces_of(phrase.replace(" ", "")), entry)
+    return entries
+
+
+VOCABULARY = _by_pieces()
 
 # Offered while typing.
 COMPLETIONS = (

@@ -1,0 +1,243 @@
+"""What each kind of token says of a need, once amounts are bound and negations are read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from gpupick.catalog import Catalog
+from gpupick.model.units import number
+from gpupick.need.amounts import QUANTITIES
+from gpupick.need.quantities import VRAM_SIZES
+from gpupick.need.statement import Statement
+from gpupick.need.tokens import Bound, Kind, Token, first_kind, kind_at, of_kind
+
+_UNLISTED_CAPABILITIES = (2.0, 3.0, 3.2, 5.0, 5.3, 6.2, 7.2, 8.7, 11.0)  # real, but of no card in the catalog
+_LEAST_UNDOTTED_CAPABILITY = 30  # sm_30
+_NO_CUDA_VERSION = 20  # no release is near this, so such a number is a slip
+_HOURS_IN_A_YEAR = 24 * 365
+_CAN_BE_PRAISED = {
+    *(Kind.FLAG, Kind.USED, Kind.RATE, Kind.CARD, Kind.MIG, Kind.PROFILE),
+    *(*VRAM_SIZES, Kind.HOST_SIZE, Kind.MEMORY_SIZE),
+}
+
+Meaning = Callable[[Statement, Token], None]
+
+
+def read_conditions(statement: Statement) -> None:
+    for token in statement.tokens:
+        if token.kind not in _SAYS_NO_MORE:
+            _MEANINGS.get(token.kind, _without_amount)(statement, token)
+
+
+def _before(statement: Statement, token: Token) -> list[Token]:
+    """The nearest first."""
+    return statement.tokens[: statement.tokens.index(token)][::-1]
+
+
+def _after(statement: Statement, token: Token) -> list[Token]:
+    return statement.tokens[statement.tokens.index(token) + 1 :]
+
+
+def _sets(field: str) -> Meaning:
+    return lambda statement, token: statement.set(token, field, token.value)
+
+
+def _implies(field: str, value: object) -> Meaning:
+    return lambda statement, token: statement.set(token, field, value)
+
+
+def _card(statement: Statement, token: Token) -> None:
+    by_age = token.bound is Bound.NEWER or (token.bound is Bound.ABOVE and "newer than" in statement.plain)
+    if by_age:
+        _generations(statement, token, statement.catalog.cards_of(token.value)[0].architecture or "")
+    elif token.bound:
+        fix = "say what matters, like `40gb+`, `fp64` or `ampere or newer`"
+        raise statement.error(token, "cards have no one order, so there is no telling what ranks with {}", fix)
+    else:
+        statement.add("models", *token.value)
+
+
+def _architecture(statement: Statement, token: Token) -> None:
+    if token.bound:
+        _generations(statement, token, token.value)
+    else:
+        statement.add("architectures", token.value)
+
+
+def _generations(statement: Statement, token: Token, architecture: str) -> None:
+    """`ampere or newer`, `volta or older`. A compute capability says it best, for it admits cards yet to come."""
+    catalog = statement.catalog
+    if architecture not in catalog.architectures:
+        raise statement.error(token, "the architecture of {} is unknown", "name the cards that will do")
+    line = _line_of(architecture, catalog)
+    position = line.index(architecture)
+    if token.bound is Bound.AT_MOST:
+        statement.add("architectures", *line[: position + 1])
+        return
+    wanted = line[position + 1 :] if token.bound is Bound.ABOVE else line[position:]
+    if not wanted:
+        raise statement.error(token, "the catalog has nothing newer than {}", "drop that condition")
+    if capabilities := catalog.capabilities_of(wanted[0]):
+        _require_capability(statement, capabilities[0])
+    else:
+        statement.add("architectures", *wanted)
+
+
+def _line_of(architecture: str, catalog: Catalog) -> list[str]:
+    """It and those that precede and succeed it, the oldest first."""
+    vendor = catalog.architectures[architecture].vendor
+    names = [other.name for other in catalog.architectures.values() if other.vendor == vendor]
+    if vendor == "nvidia":
+        return names
+    return [name for name in names if name[:4] == architecture[:4]]  # others keep several, such as CDNA and RDNA
+
+
+def _require_capability(statement: Statement, least: float) -> None:
+    statement.fields["min_compute_capability"] = max(least, statement.fields.get("min_compute_capability", 0))
+
+
+def _min_capability(statement: Statement, token: Token) -> None:
+    if token.bound is Bound.AT_MOST:
+        raise statement.error(token, "{} is an upper limit", "name the architectures, like `volta or older`")
+    capability = float(token.value)
+    # In `sm_8_0` the token ends at the 8, and the 0 has become the next one.
+    if underscored := re.fullmatch(r"\D*(\d\d?)_(\d)", statement.plain[token.start : token.end + 2]):
+        capability = float(f"{underscored[1]}.{underscored[2]}")
+        _after(statement, token)[0].kind = Kind.USED
+    if capability >= _LEAST_UNDOTTED_CAPABILITY:
+        capability /= 10
+    known = {*(card.compute_capability for card in statement.catalog.cards), *_UNLISTED_CAPABILITIES}
+    if capability not in known:
+        raise statement.error(token, "there is no {}", "give one like 7.5, 8.0 or 9.0")
+    if token.bound is Bound.ABOVE:
+        capability += 0.1
+    _require_capability(statement, round(capability, 1))
+
+
+def _needs_capability(statement: Statement, token: Token) -> None:
+    _require_capability(statement, token.value)
+    statement.note_reading(token, f"compute capability {token.value} or more")
+
+
+def _cuda_version(statement: Statement, token: Token) -> None:
+    if token.bound in (Bound.AT_MOST, Bound.ABOVE) or token.value >= _NO_CUDA_VERSION:
+        raise statement.error(token, "cannot read {} as a build", "give the program's CUDA version, like `cuda 12.4`")
+    digits = re.search(r"\d+(?:\.\d+)?", statement.as_typed(token))  # as a number, 12.10 would be 12.1
+    version = digits[0] if digits else number(token.value)
+    if "." not in version:
+        version += ".0"
+        if not token.bound:
+            statement.note_reading(token, f"{version}; a later one runs on more cards")
+    if token.bound:
+        statement.fields["cuda_or_newer"] = True
+    statement.set(token, "cuda", version)
+
+
+def _is_fp64(token: Token) -> bool:
+    return bool(token.value == "fp64")
+
+
+def _rate(statement: Statement, token: Token) -> None:
+    if token.bound is Bound.AT_MOST or not any(map(_is_fp64, statement.tokens)):
+        raise statement.error(token, "only FP64 can have a least rate such as {}", "write it like `fp64>=9`")
+    statement.set(token, "min_fp64_tflops", token.value)
+
+
+def _number(statement: Statement, token: Token) -> None:
+    before = _before(statement, token)
+    if token.bound and before and _is_fp64(before[0]):  # `fp64>=9`
+        _rate(statement, token)
+    elif statement.as_typed(token).lower() not in ("one", "single"):  # `one with nvlink`
+        amount = number(token.value)
+        raise statement.error(token, "{} has no unit", f"write `{amount}gb`, `{amount} gpus` or `{amount}h`")
+
+
+def _duration(statement: Statement, token: Token) -> None:
+    if not 0 < token.value <= _HOURS_IN_A_YEAR:
+        raise statement.error(token, "{} is no time limit that a job can have", "give a time up to a year, like `8h`")
+    statement.set(token, "hours", round(token.value, 6))
+
+
+def _part(statement: Statement, token: Token) -> None:
+    if not 0 < token.value <= 1:
+        raise statement.error(token, "{} is no share of one GPU", "give a share up to 100%, or a count like `2 gpus`")
+    if token.value < 1:
+        statement.set(token, "fraction", round(token.value, 4))
+    else:
+        statement.set(token, "mig", False)
+
+
+def _profile(statement: Statement, token: Token) -> None:
+    statement.set(token, "mig", True)
+    statement.set(token, "mig_profile", token.value)
+    _, size_gb = re.findall(r"\d+", token.value)
+    statement.fields.setdefault("min_vram_gb", float(size_gb))
+
+
+def _whole(statement: Statement, token: Token) -> None:
+    following = kind_at(_after(statement, token), 0)
+    if following is Kind.NODE:
+        raise statement.error(token, "a whole node has no one size", "give its GPU count, like `4 gpus`")
+    if following not in (Kind.FLAG, Kind.DURATION):  # `full fp64` and `a whole day` are not about the GPU
+        statement.set(token, "mig", False)
+
+
+def _gaming(statement: Statement, token: Token) -> None:
+    raise statement.error(token, "{} cards can be ruled out but not asked for", "name the card, like `3090`")
+
+
+def _brand(statement: Statement, token: Token) -> None:
+    if first_kind(_after(statement, token), skipping=(Kind.BRAND,)) not in (Kind.CARD, Kind.USED):
+        raise statement.error(token, "{} is a line of cards, not one card", "name the card; see `gpupick catalog`")
+
+
+def _praise(statement: Statement, token: Token) -> None:
+    """`strong fp64` is `fp64`, but `a strong gpu` says nothing."""
+    passed_over = (Kind.PRAISE, Kind.GPU, Kind.PAUSE, Kind.WORKLOAD)
+    neighbours = {first_kind(side, passed_over) for side in (_before(statement, token), _after(statement, token))}
+    if neighbours.isdisjoint(_CAN_BE_PRAISED):
+        raise statement.error(token, "{} cannot be checked", "say what matters, like `40gb+`, `fp64` or `ampere+`")
+
+
+def _workload(statement: Statement, token: Token) -> None:
+    statement.notes.append(f"`{statement.as_typed(token)}` sets no condition")
+
+
+def _without_amount(statement: Statement, token: Token) -> None:
+    """A label or unit that no number claimed. It may repeat an amount that stands elsewhere."""
+    repeats_vram = token.kind in (Kind.VRAM, Kind.MEMORY) and "min_vram_gb" in statement.fields
+    repeats_time = token.kind is Kind.TIME and of_kind(statement.tokens, Kind.DURATION)
+    if not (repeats_vram or repeats_time):
+        raise statement.error(token, "{} has no amount", "give one, like `24gb`, `64gb ram`, `8 cpus` or `8h`")
+
+
+# Earlier steps have read these, or they add nothing: every need is for a GPU on a node.
+_SAYS_NO_MORE = {*QUANTITIES, Kind.USED, Kind.OR, Kind.COMMA, Kind.PAUSE, Kind.GPU, Kind.NODE}
+_MEANINGS: dict[Kind, Meaning] = {
+    Kind.CARD: _card,
+    Kind.ARCHITECTURE: _architecture,
+    Kind.MIN_CAPABILITY: _min_capability,
+    Kind.NEEDS_CAPABILITY: _needs_capability,
+    Kind.CUDA: _implies("vendor", "nvidia"),
+    Kind.CUDA_VERSION: _cuda_version,
+    Kind.VENDOR: _sets("vendor"),
+    Kind.FORM: _sets("form_factor"),
+    Kind.CPU_ARCH: _sets("cpu_arch"),
+    Kind.FLAG: lambda statement, token: statement.set(token, token.value, True),
+    Kind.DATA_CENTRE: _implies("no_gaming_cards", True),
+    Kind.GAMING: _gaming,
+    Kind.RATE: _rate,
+    Kind.NUMBER: _number,
+    Kind.DURATION: _duration,
+    Kind.PART: _part,
+    Kind.PROFILE: _profile,
+    Kind.MIG: _implies("mig", True),
+    Kind.SHARED: _implies("shared", True),
+    Kind.WHOLE: _whole,
+    Kind.ONE_NODE: _implies("nodes", 1),
+    Kind.NODE_NAMES: lambda statement, token: statement.add("node_names", *token.value),
+    Kind.BRAND: _brand,
+    Kind.PRAISE: _praise,
+    Kind.WORKLOAD: _workload,
+}
