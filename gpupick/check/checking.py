@@ -8,7 +8,6 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Any
 
 from gpupick.advise import most_serious_first
 from gpupick.catalog import Catalog
@@ -17,15 +16,13 @@ from gpupick.check.admission import admit
 from gpupick.check.asking import Asked, read_asked
 from gpupick.check.body import Command, commands_in, gpu_use_in, layout_faults, needs_in
 from gpupick.check.cards import card_faults, memory_fault
-from gpupick.check.manifest import PodCheck
+from gpupick.check.manifest import examine_manifest
 from gpupick.check.names import need_in_names, unknown_names
 from gpupick.check.placing import Room
 from gpupick.check.report import REFUSED, STARTS, WAITS, Fault, Report, hint, warning
 from gpupick.identify.thresholds import units_per_gb
-from gpupick.kube.objects import MALFORMED, cause_of
-from gpupick.model import Finding, Inventory, Need, NeedError, Pool, Request, UsageError
+from gpupick.model import Inventory, Need, NeedError, Pool, Request, UsageError
 from gpupick.model.constraint import features_in
-from gpupick.model.documents import load_yaml
 from gpupick.model.units import MB_PER_GB
 from gpupick.need.comment import NEED_COMMENT, stated_need
 from gpupick.slurm.directives import (
@@ -86,7 +83,8 @@ def examine(text: str, inventory: Inventory, catalog: Catalog, need: Need | None
             Fault(warning("need-unread", f"the `{NEED_COMMENT.strip()}` comment: {problem.message}", problem.fix, None))
         )
     if kind == "manifest":
-        return examine_objects(_objects(clean), clean, inventory, need or Need(), faults)
+        manifest = examine_manifest(clean, inventory, need or Need())
+        return Checked([*faults, *manifest.faults], manifest.request, manifest.reached)
     if kind == "script":
         faults += hygiene.ignored_directives(clean)
     asked, commands = _read(clean, kind)
@@ -120,20 +118,6 @@ def examine_asked(
     own += card_faults(list(reached), request, commands, asked.line(*GPU_OPTIONS))
     own += _memory(asked, request, reached, rooms, commands) if asked.devices else _no_gpu(asked, commands, rooms, need)
     return Checked([*faults, *own], request, reached)
-
-
-def examine_objects(
-    objects: list[dict[str, Any]], text: str, inventory: Inventory, need: Need, faults: Sequence[Fault] = ()
-) -> Checked:
-    try:
-        pod = PodCheck(objects, text, inventory, need)
-        return Checked([*faults, *pod.faults()], pod.request, pod.reached)
-    except StopIteration:
-        raise UsageError("the manifest holds no Pod or Job", "give one that does") from None
-    except MALFORMED as problem:
-        cause = cause_of(problem)
-        fix = "sizes read like `20Gi`; `kubectl create --dry-run=server -f FILE` says more"
-        return Checked([Fault(Finding("invalid-value", "error", f"the manifest is malformed: {cause}", fix), REFUSED)])
 
 
 def need_of(text: str, catalog: Catalog) -> Need:
@@ -188,14 +172,6 @@ def _without_lines(asked: Asked) -> Asked:
     return replace(
         asked, options=options, faults=[replace(f, finding=replace(f.finding, line=None)) for f in asked.faults]
     )
-
-
-def _objects(text: str) -> list[dict[str, Any]]:
-    try:
-        documents = [document for document in load_yaml(text) if isinstance(document, dict)]
-    except ValueError as problem:
-        raise UsageError(f"the manifest is not YAML: {problem}", "correct that line") from problem
-    return [item for document in documents for item in document.get("items") or [document]]
 
 
 def _reached(asked: Asked, rooms: list[Room], inventory: Inventory) -> dict[Pool, int]:

@@ -34,6 +34,7 @@ class PodAsk:
     containers: tuple[Container, ...] = ()
     overhead: Amounts = field(default_factory=dict)  # that its RuntimeClass adds
     claims: tuple[Claim, ...] = ()
+    has_claims: bool = False  # for any device, whether or not they could be read
     selector: Term = ()  # a node must meet all of this,
     affinity: tuple[Term, ...] | None = None  # and all of one of these
     tolerations: tuple[Toleration, ...] = ()

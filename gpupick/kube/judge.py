@@ -22,7 +22,7 @@ def judge(ask: PodAsk, inventory: Inventory) -> Verdict:
     if ask.faults:
         return _verdict(ask.faults)
     cluster = as_profiled(inventory).cluster
-    namespace = cluster.partitions[0]
+    namespace = next(iter(cluster.partitions), Partition(UNNAMED, described=False))
     if ask.namespace not in (None, namespace.name) and namespace.name != UNNAMED:
         namespace = Partition(str(ask.namespace), described=False)
         ask = replace(ask, unchecked=(*ask.unchecked, f"the rules of namespace {ask.namespace}"))

@@ -95,8 +95,20 @@ def read_pod(name: str, connection: Connection) -> Json:
         raise UsageError(f"namespace {namespace} has no Pod `{name}`", "`kubectl get pods` lists them")
     if done.returncode:
         raise refusal(done, "read Pods")
-    pod: Json = json.loads(done.stdout)
-    return pod
+    return _object(done.stdout)
+
+
+def with_claims(pod: Json, connection: Connection) -> list[Json]:
+    """The Pod and those of its claims that can be read. It names each claim itself, not the claim's template."""
+    entries = pod["spec"].get("resourceClaims") or []
+    generated = {entry["name"]: entry for entry in pod.get("status", {}).get("resourceClaimStatuses") or []}
+    entries = [generated.get(entry["name"], entry) for entry in entries]
+    names = [entry["resourceClaimName"] for entry in entries if "resourceClaimName" in entry]
+    folder = f"{_DRA}/namespaces/{pod['metadata']['namespace']}/resourceclaims"
+    with programs.Calls(connection.timeout_s) as calls:
+        started = [calls.start(connection.command("get", "--raw", f"{folder}/{name}")) for name in names]
+        claims = [_object(text) for call in started if (text := programs.output_if_any(call))]
+    return [{**pod, "spec": {**pod["spec"], "resourceClaims": entries}}, *claims]
 
 
 def read_log(name: str, connection: Connection) -> str:
@@ -148,6 +160,15 @@ def _items(text: str) -> list[Json]:
         raise ClusterError(
             "the server's answer is not a Kubernetes list", "see whether `kubectl get nodes` works"
         ) from error
+
+
+def _object(text: str) -> Json:
+    try:
+        item: Json = json.loads(text)
+        return {**item, "kind": item["kind"], "metadata": dict(item["metadata"]), "spec": dict(item["spec"])}
+    except MALFORMED as error:
+        fix = "see whether `kubectl get pods` works"
+        raise ClusterError("the server's answer is not a Kubernetes object", fix) from error
 
 
 def _usual_arch(cluster: Cluster) -> str:

@@ -69,6 +69,7 @@ def _ask(workload: Json, objects: Sequence[Json], cluster: Cluster, text: str) -
         containers=tuple(_container(item, role) for item, role in containers),
         overhead=_amounts(spec.get("overhead")),
         claims=tuple(claims),
+        has_claims=bool(spec.get("resourceClaims")),
         selector=_selector(spec),
         affinity=_affinity(spec),
         tolerations=tuple(_tolerations(spec)),

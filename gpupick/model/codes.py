@@ -14,6 +14,7 @@ Code = Literal[
     "no-such-node-shape",
     "over-limit", "no-access",
     "nodes-down", "held", "waiting-normal",
+    "unschedulable",
     "no-gpu-requested",
     "unfit-gpu",
     "gpu-arch-mismatch", "cpu-arch-mismatch",

@@ -8,14 +8,12 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from gpupick.advise.answer import pick
 from gpupick.catalog import Catalog
 from gpupick.check.asking import read_asked
-from gpupick.check.checking import Checked, examine, examine_asked, examine_objects, need_of, need_of_asked
+from gpupick.check.checking import Checked, examine, examine_asked, need_of, need_of_asked
 from gpupick.check.report import STARTS
-from gpupick.kube import live as kube
 from gpupick.model import ClusterError, Finding, Inventory, Need, NoClusterError, UsageError
 from gpupick.model.units import MB_PER_GB, duration, gigabytes
 from gpupick.need import describe
@@ -24,6 +22,7 @@ from gpupick.slurm.jobs import JobFacts, read_job
 from gpupick.sources import Source
 from gpupick.sources.surveying import survey
 from gpupick.why.messages import read_message
+from gpupick.why.pods import explain_pod
 
 MARGIN = 1.25  # over what a job was measured to use
 _MOST_CHARACTERS = 200_000  # of a log; the end says most
@@ -45,7 +44,7 @@ def explain(subject: str, source: Source, catalog: Catalog, script: str | None =
     findings = read_message(subject)
     if not findings and (name := _POD_NAME.fullmatch(subject)):
         with contextlib.suppress(NoClusterError):
-            return list(_pod(name[1], replace(source, scheduler="kubernetes"), catalog))
+            return explain_pod(name[1], source, catalog)
     if script := script or _request_in(subject):
         findings += _refusal(script, source, catalog)
     return findings or [_UNRECOGNISED]
@@ -150,40 +149,3 @@ def _tail(path: str) -> str:
         file.seek(max(0, os.fstat(file.fileno()).st_size - _MOST_CHARACTERS))
         return file.read().decode(errors="replace")
     return ""
-
-
-def _pod(name: str, source: Source, catalog: Catalog) -> Iterator[Finding]:
-    pod: dict[str, Any] = kube.read_pod(name, source.connection)
-    status = pod.get("status", {})
-    if not pod["spec"].get("nodeName"):
-        yield from _unbound(pod, source, catalog)
-        return
-    states = (
-        state
-        for own in status.get("containerStatuses", [])
-        for key in ("state", "lastState")
-        for state in own.get(key, {}).values()
-    )
-    said = " ".join(f"{state.get('reason', '')} {state.get('message', '')}" for state in (status, *states))
-    causes = read_message(said) or read_message(kube.read_log(name, source.connection))
-    phase = status.get("phase", "Pending")
-    bound = f"the Pod is bound to {pod['spec']['nodeName']} and is {phase}; gpupick recognises no fault"
-    yield from causes or [
-        Finding("unrecognised" if phase == "Failed" else "usage", "hint", bound, f"see `kubectl describe pod {name}`")
-    ]
-
-
-def _unbound(pod: dict[str, Any], source: Source, catalog: Catalog) -> list[Finding]:
-    said = " ".join(condition.get("message", "") for condition in pod.get("status", {}).get("conditions", []))
-    try:
-        inventory = survey(source, catalog)
-    except ClusterError:  # the scheduler's own words are all there is
-        return read_message(said) or [_UNRECOGNISED]
-    checked = examine_objects([pod], "", inventory, Need())
-    # The quota admitted it already, and now counts it.
-    checked = replace(checked, faults=[fault for fault in checked.faults if fault.finding.code != "over-limit"])
-    need = Need(gpus=checked.request.gres[0].count if checked.request and checked.request.gres else None)
-    waiting = Finding(
-        "waiting-normal", "hint", f"a node could take the Pod once it is free. The scheduler says: {said}", "wait"
-    )
-    return list(_obstacles(checked, inventory, need)) or [waiting]
