@@ -6,37 +6,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gpupick.catalog.signs import command_signs, pattern_for
 from gpupick.check.asking import Asked
 from gpupick.check.report import Fault, hint, warning
 from gpupick.model import Need
 from gpupick.model.units import plural
 from gpupick.slurm.directives import GPU_OPTIONS, lines_of
 
-_OFF = r"(?![= ]+['\"]?(?i:false|0|no|off)\b)(?![\w.-])"
-_TYPE = r"(?:dtype|precision|amp|[-_]type|quantization|format)[\w.-]*[= ]+['\"]?(?:torch\.)?"
-_BF16 = rf"{_TYPE}(?:bf16|bfloat16)|(?<![\w-])--(?:use[-_]|enable[-_])?(?:bf16|bfloat16){_OFF}|\bbf16=(?i:true)"
-_FP8 = rf"{_TYPE}(?:fp8|float8)|(?<![\w-])--(?:use[-_])?fp8{_OFF}"
-_FP64 = (
-    rf"{_TYPE}(?:double|fp64|float64|64)\b|(?<![\w-])--(?:double(?:[-_]precision)?|fp64){_OFF}"
-    r"|\bgmx(?:_mpi)?_d\b|_DPFP\b|JAX_ENABLE_X64=(?i:true|1)"
-)
-_AMPERE = rf"flash[-_]att(?:entio)?n[-_]?2|(?<![\w-])--(?:use[-_])?(?:flash[-_]att(?:entio)?n|tf32){_OFF}"
-_NEEDS = {
-    _BF16: Need(bf16=True),
-    _FP8: Need(fp8=True),
-    _FP64: Need(fp64=True),
-    _AMPERE: Need(min_compute_capability=8.0),
-}
-_USES_A_GPU = re.compile(
-    r"(?<!no[-_])(?<!able[-_])(?<![/.])\bcuda(?::\d|\b(?![/.\w-])(?![= ]+(?:0|(?i:false|off))\b))|--nv\b|nvidia-smi"
-    r"|\btorchrun\b|\bvllm\b|\bdeepspeed\b|\.cuda\b|-nb gpu|-sf gpu|"
-    r"(?:accelerator|device|platform)[= ]+(?i:gpu|cuda)"
-    r"|(?<![\w-])--(?:use[-_])?gpus?(?![= ]+(?:0|(?i:false))\b)(?![\w-])"
-)
-_SPAWNS_WORKERS = re.compile(
-    r"\btorchrun\b|torch\.distributed\.(?:run|launch)|\baccelerate launch\b|(?<![-\w])deepspeed\s|\bvllm\b"
-)
-_CROSSES_NODES = re.compile(r"\b(?:srun|mpirun|mpiexec|ibrun|aprun|charmrun|pdsh|ssh|ray|horovodrun|deepspeed)\b")
+_NEEDS = {sign.pattern: sign.need for sign in command_signs() if sign.need}
+_USES_A_GPU = pattern_for("uses-a-gpu")
+_SPAWNS_WORKERS = pattern_for("spawns-workers")
+_CROSSES_NODES = pattern_for("crosses-nodes")
 
 
 class Command(NamedTuple):
