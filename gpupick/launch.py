@@ -6,11 +6,11 @@ import math
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gpupick.catalog.loading import software_of
 from gpupick.model import Request
-from gpupick.model.launchers import MPI_PROGRAMS, recognise
+from gpupick.model.launchers import MPI_PROGRAMS, TASK_PER_GPU, recognise
 from gpupick.model.shell import command_line, join, quote
 
 _RENDEZVOUS = (
@@ -22,37 +22,53 @@ _TORCHRUN_LAYOUT = r"--(nnodes|nproc.per.node|node.rank|rdzv.(backend|endpoint|i
 _MPI_LAYOUT = r"-np?|--np|-N|-ppn|--?npernode|--map-by|--bind-to"
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(NamedTuple):
     before: tuple[str, ...]  # lines that run once, first
     line: str  # that each task runs
     as_step: bool  # under srun
 
 
 def launch(request: Request) -> Launch:
-    before = [*_site_lines(request), *_mps_daemon(request)]
-    words, nodes = task_words(request), request.nodes
-    if request.launcher == "torchrun" and nodes > 1:
-        meeting = '--rdzv_backend=c10d --rdzv_id="$SLURM_JOB_ID" --rdzv_endpoint="$MASTER_ADDR:$MASTER_PORT"'
-        cut = words.index(f"--nnodes={nodes}")
-        return Launch((*before, *_RENDEZVOUS), f"{join(words[:cut])} {meeting} {join(words[cut:])}", True)
-    if request.launcher == "vllm" and nodes > 1:
-        rank = '--node-rank "$SLURM_NODEID" --master-addr "$MASTER_ADDR" --master-port "$MASTER_PORT"'
-        each = f'((SLURM_NODEID)) && set -- "$@" --headless; exec "$@" {rank}'
-        return Launch((*before, *_RENDEZVOUS), f"bash -c {quote(each)} - {join(words)}", True)
+    before = (*_site_lines(request), *_mps_daemon(request))
+    words = task_words(request)
+    several_nodes = request.nodes > 1
+    if request.launcher == "torchrun" and several_nodes:
+        return Launch((*before, *_RENDEZVOUS), _torchrun_across_nodes(words, request.nodes), as_step=True)
+    if request.launcher == "vllm" and several_nodes:
+        return Launch((*before, *_RENDEZVOUS), _vllm_across_nodes(words), as_step=True)
     if request.launcher == "mpi" and request.tasks_per_node > 1:
-        # Narrowing the variable, unlike --gpus-per-task, leaves the ranks able to reach each other's GPUs.
-        name = software_of(request.vendor).visible_devices
-        each = f'gpus=(${{{name}//,/ }}); {name}=${{gpus[SLURM_LOCALID]}} exec "$@"'
-        return Launch(tuple(before), f"bash -c {quote(each)} - {join(words)}", True)
-    return Launch(tuple(before), command_line(words), nodes > 1 or request.launcher in ("lightning", "mpi"))
+        return Launch(before, _one_gpu_to_a_rank(words, request.vendor), as_step=True)
+    return Launch(before, command_line(words), as_step=several_nodes or request.launcher in TASK_PER_GPU)
+
+
+def _torchrun_across_nodes(words: list[str], nodes: int) -> str:
+    """The rendezvous goes among torchrun's own options, unquoted so that the shell fills it in."""
+    meeting = '--rdzv_backend=c10d --rdzv_id="$SLURM_JOB_ID" --rdzv_endpoint="$MASTER_ADDR:$MASTER_PORT"'
+    cut = words.index(f"--nnodes={nodes}")
+    return f"{join(words[:cut])} {meeting} {join(words[cut:])}"
+
+
+def _vllm_across_nodes(words: list[str]) -> str:
+    """The first node serves, and the others only work."""
+    rank = '--node-rank "$SLURM_NODEID" --master-addr "$MASTER_ADDR" --master-port "$MASTER_PORT"'
+    return _in_each_task(f'((SLURM_NODEID)) && set -- "$@" --headless; exec "$@" {rank}', words)
+
+
+def _one_gpu_to_a_rank(words: list[str], vendor: str | None) -> str:
+    """Narrowing the variable, unlike --gpus-per-task, leaves the ranks able to reach each other's GPUs."""
+    name = software_of(vendor).visible_devices
+    return _in_each_task(f'gpus=(${{{name}//,/ }}); {name}=${{gpus[SLURM_LOCALID]}} exec "$@"', words)
+
+
+def _in_each_task(script: str, words: list[str]) -> str:
+    """srun gives each task its rank, so only a shell inside the task can read it. That shell has `words` as "$@"."""
+    return f"bash -c {quote(script)} - {join(words)}"
 
 
 def task_words(request: Request) -> list[str]:
     """The command with the launcher's options and the container around it."""
-    words = list(request.job.command)
-    if not words:
-        words = list(software_of(request.vendor).shows_the_gpu)
+    software = software_of(request.vendor)
+    words = list(request.job.command or software.shows_the_gpu)
     if request.launcher == "torchrun":
         words = _torchrun(words, request)
     elif request.launcher == "vllm" and request.job.command:
@@ -60,38 +76,51 @@ def task_words(request: Request) -> list[str]:
     elif request.launcher == "mpi" and os.path.basename(words[0]) in MPI_PROGRAMS:
         words = _without(words[1:], _MPI_LAYOUT) or words  # srun takes its place
     if image := request.job.container:
-        image = f"./{image}" if image.startswith("-") else image
-        words = ["apptainer", "exec", *software_of(request.vendor).apptainer_flags, image, *words]
+        if image.startswith("-"):  # or Apptainer would take it for an option
+            image = f"./{image}"
+        words = ["apptainer", "exec", *software.apptainer_flags, image, *words]
     return words
 
 
 def _torchrun(words: list[str], request: Request) -> list[str]:
-    program = os.path.basename(words[0])
     if recognise(words) == "torchrun":
-        cut = 1 if program == "torchrun" else 3
-        head, rest = words[:cut], _without(words[cut:], _TORCHRUN_LAYOUT)
-    elif program.startswith("python") and words[1:] and (words[1] == "-m" or not words[1].startswith("-")):
-        head, rest = ["torchrun"], words[1:]
+        is_a_module = os.path.basename(words[0]) != "torchrun"
+        cut = 3 if is_a_module else 1  # `python -m torch.distributed.run` is three words
+        launcher, arguments = words[:cut], _without(words[cut:], _TORCHRUN_LAYOUT)
     else:
-        head, rest = ["torchrun"], words if words[0].endswith(".py") else ["--no_python", *words]
+        launcher, arguments = ["torchrun"], _as_torchrun_arguments(words)
     where = "--standalone" if request.nodes == 1 else f"--nnodes={request.nodes}"
-    return [*head, where, f"--nproc_per_node={request.need.gpu_count}", *rest]
+    return [*launcher, where, f"--nproc_per_node={request.need.gpu_count}", *arguments]
+
+
+def _as_torchrun_arguments(words: list[str]) -> list[str]:
+    """torchrun starts Python itself and knows its `-m`, but none of its other options."""
+    program, *arguments = words
+    if os.path.basename(program).startswith("python") and arguments:
+        has_python_options = arguments[0].startswith("-") and arguments[0] != "-m"
+        if not has_python_options:
+            return arguments
+    if program.endswith(".py"):
+        return words
+    return ["--no_python", *words]
 
 
 def _without(words: Sequence[str], pattern: str) -> list[str]:
     """Without the leading options that match, and their values."""
     kept, index = [], 0
     while index < len(words) and words[index].startswith("-"):
-        name, equals, _ = words[index].partition("=")
-        if re.fullmatch(pattern, name):
-            index += not equals
-        elif name != "--standalone":
-            kept.append(words[index])
-        index += 1
+        option = words[index]
+        name = option.partition("=")[0]
+        is_replaced = re.fullmatch(pattern, name)
+        if not is_replaced and name != "--standalone":  # which is part of the layout too, but has no value
+            kept.append(option)
+        value_follows = is_replaced and "=" not in option
+        index += 2 if value_follows else 1
     return [*kept, *words[index:]]
 
 
 def _vllm_options(words: Sequence[str], request: Request) -> Iterator[str]:
+    """The model is split over a node's GPUs by tensor and over nodes by stage, unless the command says how."""
     given = {word.partition("=")[0].replace("_", "-") for word in words}
     if request.need.gpu_count > 1 and given.isdisjoint(("-tp", "--tensor-parallel-size")):
         yield f"--tensor-parallel-size={request.need.gpu_count}"

@@ -6,7 +6,8 @@ from gpupick.model import GpuModel
 from gpupick.model.catalog import Catalog, squash
 from gpupick.model.units import number
 
-_CLOSE_ENOUGH = 75
+# Scores are RapidFuzz's percentages, with a whole word ranked above the start of one: `a10` finds the A10 first.
+_WHOLE_WORD, _START_OF_A_WORD, _CLOSE_ENOUGH = 101, 100, 75
 
 
 def search(catalog: Catalog, query: str) -> list[GpuModel]:
@@ -15,7 +16,8 @@ def search(catalog: Catalog, query: str) -> list[GpuModel]:
     if not words:
         return list(catalog.cards)
     scores = {card: _score(words, _terms(card)) for card in catalog.cards}
-    cutoff = 100 if max(scores.values()) >= 100 else _CLOSE_ENOUGH
+    some_match = max(scores.values()) >= _START_OF_A_WORD
+    cutoff = _START_OF_A_WORD if some_match else _CLOSE_ENOUGH
     return sorted((card for card in scores if scores[card] >= cutoff), key=lambda card: -scores[card])
 
 
@@ -30,7 +32,11 @@ def _score(words: list[str], terms: set[str]) -> float:
 
     def word_score(word: str) -> float:
         if word in terms:
-            return 101
-        return 100 if any(term.startswith(word) for term in terms) else max(fuzz.ratio(word, term) for term in terms)
+            return _WHOLE_WORD
+        if any(term.startswith(word) for term in terms):
+            return _START_OF_A_WORD
+        return max(fuzz.ratio(word, term) for term in terms)
 
-    return max(word_score("".join(words)), min(map(word_score, words)))
+    as_one_name = word_score("".join(words))  # `rtx 3090`
+    worst_word = min(word_score(word) for word in words)
+    return max(as_one_name, worst_word)
