@@ -40,6 +40,9 @@ def test_real_sites_names(site):
         ),
         pytest.param("gpu:a100_10gb:7", "", [("A100", 10, "mig")], id="slice-by-size"),
         pytest.param("gpu:28", "a100", [("A100", 5, "mig")], id="slice-by-count"),
+        pytest.param("gpu:14", "a100", [("A100", 5, "mig")], id="two-cards-of-seven-slices"),
+        pytest.param("gpu:16", "a100", [("A100", 40, "whole")], id="most-whole-cards"),
+        pytest.param("gpu:4", "a100l,rtx3070ti", [(None, None, "whole")], id="suffix-beside-an-unknown-card"),
         pytest.param("gpu:4", "a100,nomig", [("A100", 40, "whole")], id="negated-feature"),
         pytest.param("gpu:a40-12q:4", "", [("A40", 12, "shared")], id="virtual-gpu"),
         pytest.param("gpu:a100:2,gpumem:80G", "", [("A100", 40, "whole")], id="vram-gres-may-be-a-sum"),
@@ -60,6 +63,12 @@ def test_the_catalog_outranks_a_sites_fp64_feature_and_the_evidence_says_so():
         "GRES type a6000: RTX A6000",
         "feature fp64: strong FP64, which stronger evidence rules out",
     )
+    assert pool.overruled == (("feature fp64", "strong FP64"),)
+
+
+def test_a_pool_keeps_what_was_overruled_on_any_of_its_nodes():
+    (pool,) = inventory(node("n1", "gpu:t4:4"), node("n2", "gpu:t4:4", "ampere"), node("n3", "gpu:t4:4", "fp64")).pools
+    assert [clue.source for clue in pool.overruled] == ["feature ampere", "feature fp64"]
 
 
 def test_a_partition_that_holds_another_card_names_none():
