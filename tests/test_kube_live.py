@@ -161,6 +161,16 @@ def test_dynamic_resource_allocation(kube, words, granted):
     assert bound(kube("dra"), words).granted == granted
 
 
+def test_why_reads_the_claim_of_a_pod_that_waits(kube):
+    lab = kube("dra")
+    template, pod = yaml.safe_load_all(gpupick("pod", "fp64 80gb+", "--name=greedy").out)
+    template["spec"]["spec"]["devices"]["requests"][0]["exactly"]["count"] = 30
+    claim = {**template, "kind": "ResourceClaim", "spec": template["spec"]["spec"]}
+    pod["spec"]["resourceClaims"] = [{"name": "gpu", "resourceClaimName": claim["metadata"]["name"]}]
+    lab.run(["kubectl", "create", "-f", "-"], input=yaml.safe_dump_all([claim, pod]))
+    assert gpupick("why", "pod/greedy", "--json").codes == ["no-such-node-shape", "nearest-need"]
+
+
 def test_clouds_and_a_node_that_only_its_name_tells_apart(kube, tmp_path):
     gpu, gke, machine = {"nvidia.com/gpu": 2}, "cloud.google.com/gke-", "node.kubernetes.io/instance-type"
     a100 = {f"{gke}accelerator": "nvidia-tesla-a100"}

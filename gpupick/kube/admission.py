@@ -9,7 +9,7 @@ from gpupick.kube.ask import Container, PodAsk
 from gpupick.kube.causes import PodCause
 from gpupick.kube.namespace import DEVICES, in_scope, room
 from gpupick.kube.parsing import request_faults
-from gpupick.kube.quantity import MEBI, MILLI, readable
+from gpupick.kube.quantity import MEBI, MILLI, plain_name, readable
 from gpupick.match.limits import Demand, limit_obstacles
 from gpupick.model import Cluster, Limit, Partition
 from gpupick.model.namespace import PodRule, RuleKind
@@ -85,7 +85,7 @@ def _over(rule: PodRule, bound: int, amounts: Mapping[str, int]) -> Iterator[Obs
     )
     for obstacle in limit_obstacles([limit], Demand(amounts, amounts)):
         asked, allowed = readable(rule.resource, amounts.get(rule.resource, 0)), readable(rule.resource, bound)
-        field = rule.resource.removeprefix("requests.").removeprefix("limits.").removesuffix(DEVICES)
+        field = plain_name(rule.resource).removesuffix(DEVICES)
         yield replace(obstacle, asked=asked, allowed=allowed, options=(field, "resources"))
 
 

@@ -2,83 +2,110 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from enum import IntEnum
 from functools import lru_cache
 
-from gpupick.kube.conventions import ARCH_LABEL, NAMING_LABELS, NODE_NAME
+from gpupick.kube.conventions import ARCH_LABEL, CARD_LABELS, MACHINE_LABELS, NODE_NAME
 from gpupick.model import NodeGroup, Requirement
 
 Term = tuple[Requirement, ...]
+Groups = Sequence[NodeGroup]
+_INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+_TELLS_OF_THE_CARD = re.compile("sharing|partition|product|memory|vram|hami")
 
 
-@lru_cache(maxsize=8192)
-def labels_of(group: NodeGroup) -> dict[str, str]:
-    return dict(feature.partition("=")[::2] for feature in group.node.features)
+class _Aptness(IntEnum):
+    """Of a label for telling nodes apart, the best first."""
+
+    CARD = 0  # it names the card, or how it is held
+    MACHINE = 1
+    INCIDENTAL = 2  # it only happens to differ
 
 
 def admits(requirement: Requirement, labels: Mapping[str, str]) -> bool:
-    value, values = labels.get(requirement.key), requirement.values
-    if requirement.operator in ("Gt", "Lt"):
-        numbers = [int(text) for text in (value or "", *values[:1]) if text.lstrip("-").isdecimal()]
-        return len(numbers) == 2 and (
-            numbers[0] > numbers[1] if requirement.operator == "Gt" else numbers[0] < numbers[1]
-        )
-    present = value in values if requirement.operator in ("In", "NotIn") else value is not None
-    return present == (requirement.operator in ("In", "Exists"))
+    value, operator = labels.get(requirement.key), requirement.operator
+    if operator == "In":
+        return value in requirement.values
+    if operator == "NotIn":  # a node without the label meets it
+        return value not in requirement.values
+    if operator in ("Exists", "DoesNotExist"):
+        return (value is not None) == (operator == "Exists")
+    bound = requirement.values[0] if requirement.values else ""
+    if value is None or not (_INTEGER.fullmatch(value) and _INTEGER.fullmatch(bound)):
+        return False  # the server takes `Gt "40Gi"`, and it matches nothing
+    return int(value) > int(bound) if operator == "Gt" else int(value) < int(bound)
 
 
-def affinity(good: Sequence[NodeGroup], bad: Sequence[NodeGroup], naming_keys: Sequence[str]) -> tuple[Term, ...]:
+def affinity(good: Groups, bad: Groups, naming_keys: Sequence[str]) -> tuple[Term, ...]:
     """`naming_keys` are stated even where no bad node exists today, since clusters grow new node pools."""
     by_key: dict[str | None, list[NodeGroup]] = {}
     for group in good:
-        by_key.setdefault(next((key for key in naming_keys if key in labels_of(group)), None), []).append(group)
-    terms = (
-        term
-        for key, groups in by_key.items()
-        for term in _terms(
-            groups, bad, [own for own in (key, ARCH_LABEL) if own and all(own in labels_of(g) for g in groups)]
-        )
+        naming_key = next((key for key in naming_keys if key in _labels(group)), None)
+        by_key.setdefault(naming_key, []).append(group)
+    terms: list[Term] = []
+    for naming_key, groups in by_key.items():
+        stated = [key for key in (naming_key, ARCH_LABEL) if key and None not in _values(key, groups)]
+        terms += _terms(groups, bad, stated)
+    if not all(terms):  # an empty term means "any node" here, but would match none
+        return ()
+    return tuple(dict.fromkeys(terms))
+
+
+@lru_cache(maxsize=8192)
+def _labels(group: NodeGroup) -> dict[str, str]:
+    return dict(feature.partition("=")[::2] for feature in group.node.features)
+
+
+def _values(key: str, groups: Groups) -> list[str | None]:
+    """Each once, and None for the label's absence."""
+    return list(dict.fromkeys(_labels(group).get(key) for group in groups))
+
+
+def _admitted(groups: Groups, *requirements: Requirement) -> list[NodeGroup]:
+    return [group for group in groups if all(admits(requirement, _labels(group)) for requirement in requirements)]
+
+
+def _terms(good: Groups, bad: Groups, stated_keys: Sequence[str]) -> Iterator[Term]:
+    term = [_keeping(key, good, bad) for key in stated_keys]
+    intruders = _admitted(bad, *term)
+    keys = sorted(
+        {key for group in (*good, *intruders) for key in _labels(group)}, key=lambda key: (_aptness(key), key)
     )
-    distinct = tuple(dict.fromkeys(terms))
-    return distinct if all(distinct) else ()  # an empty term would match nothing, but means "any node"
-
-
-def _terms(good: Sequence[NodeGroup], bad: Sequence[NodeGroup], keys: list[str]) -> Iterator[Term]:
-    term = [_keeping(key, good, bad) for key in keys]
-    left = [group for group in bad if all(admits(requirement, labels_of(group)) for requirement in term)]
-    every_key = sorted({key for group in (*good, *left) for key in labels_of(group)}, key=_aptness)
-    while left:
-        options = [_keeping(key, good, left) for key in every_key]
-        survivors = [[group for group in left if admits(option, labels_of(group))] for option in options]
-        useful = [index for index, groups in enumerate(survivors) if len(groups) < len(left)]
-        if not useful:
-            break
-        best = min(useful, key=lambda index: (_aptness(every_key[index])[0], len(survivors[index])))
-        term.append(options[best])
-        left = survivors[best]
-    splitting = next((key for key in every_key if len({labels_of(group).get(key) for group in good}) > 1), None)
-    if left and splitting:  # each label alone may let a bad node through that their combination does not
-        for value in dict.fromkeys(labels_of(group).get(splitting) for group in good):
-            yield from _terms([group for group in good if labels_of(group).get(splitting) == value], bad, keys)
+    while intruders and (requirement := _best_requirement(keys, good, intruders)):
+        term.append(requirement)
+        intruders = _admitted(intruders, requirement)
+    splitting = next((key for key in keys if len(_values(key, good)) > 1), None)
+    if intruders and splitting:  # each label alone may let a bad node through that their combination does not
+        for value in _values(splitting, good):
+            yield from _terms([group for group in good if _labels(group).get(splitting) == value], bad, stated_keys)
     else:
-        yield (*term, *(Requirement(NODE_NAME, "NotIn", (name,)) for group in left for name in group.names))
+        yield (*term, *(Requirement(NODE_NAME, "NotIn", (name,)) for group in intruders for name in group.names))
 
 
-def _keeping(key: str, good: Sequence[NodeGroup], bad: Sequence[NodeGroup]) -> Requirement:
+def _best_requirement(keys: Sequence[str], good: Groups, intruders: Groups) -> Requirement | None:
+    """On the aptest label that shuts any out, and among those the one that lets the fewest through."""
+    requirements = (_keeping(key, good, intruders) for key in keys)
+    let_through = {requirement: len(_admitted(intruders, requirement)) for requirement in requirements}
+    useful = (requirement for requirement, count in let_through.items() if count < len(intruders))
+    return min(useful, key=lambda requirement: (_aptness(requirement.key), let_through[requirement]), default=None)
+
+
+def _keeping(key: str, good: Groups, bad: Groups) -> Requirement:
     """The strictest expression on this key that all of `good` meet."""
-    values = {labels_of(group).get(key) for group in good}
+    values = set(_values(key, good))
     if values == {None}:
         return Requirement(key, "DoesNotExist")
     if None not in values:
         return Requirement(key, "In", tuple(sorted(value or "" for value in values)))
-    others = {labels_of(group).get(key) for group in bad} - values
+    others = set(_values(key, bad)) - values
     return Requirement(key, "NotIn", tuple(sorted(value or "" for value in others)))
 
 
-def _aptness(key: str) -> tuple[int, str]:
-    """First the labels that name the card or how it is held, last those that only happen to differ."""
-    if key in NAMING_LABELS[:-2] or any(
-        word in key for word in ("sharing", "partition", "product", "memory", "vram", "hami")
-    ):
-        return 0, key
-    return 1 if key in (*NAMING_LABELS, "gpu") or key.endswith("replicas") else 2, key
+def _aptness(key: str) -> _Aptness:
+    if key in CARD_LABELS or _TELLS_OF_THE_CARD.search(key):
+        return _Aptness.CARD
+    if key in (*MACHINE_LABELS, "gpu") or key.endswith("replicas"):
+        return _Aptness.MACHINE
+    return _Aptness.INCIDENTAL

@@ -21,7 +21,7 @@ VENDOR_DOMAINS = {
     "huawei.com": "huawei",
 }
 # Labels whose value names the card, the most exact first.
-NAMING_LABELS = (
+CARD_LABELS = (
     PRODUCT_LABEL,
     "amd.com/gpu.product-name",
     "beta.amd.com/gpu.product-name",
@@ -32,9 +32,9 @@ NAMING_LABELS = (
     "karpenter.azure.com/sku-gpu-name",
     "amd.com/gpu.device-id",
     "beta.amd.com/gpu.device-id",
-    "node.kubernetes.io/instance-type",
-    "beta.kubernetes.io/instance-type",
 )
+MACHINE_LABELS = ("node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type")
+NAMING_LABELS = (*CARD_LABELS, *MACHINE_LABELS)
 _SAYS_SOMETHING = re.compile(
     r"gpu|accelerator|mlu|npu|mig\b|mps\b|hami|instance-type|sku|node-?pool|agentpool|nodegroup|^Model$|io/arch$",
     re.IGNORECASE,
@@ -45,7 +45,12 @@ _CHANGES_OFTEN = re.compile(r"timestamp|\.deploy\.|driver|cuda\.|\.state$|clique
 def vendor_of(name: str) -> str | None:
     """Of a resource, taint key or driver."""
     domain = name.partition("/")[0]
-    return next((vendor for own, vendor in VENDOR_DOMAINS.items() if f".{domain}".endswith(f".{own}")), None)
+    return next((vendor for suffix, vendor in VENDOR_DOMAINS.items() if f".{domain}".endswith(f".{suffix}")), None)
+
+
+def product_label(resource: str) -> str:
+    """The label in which NVIDIA's feature discovery names the card behind a resource."""
+    return f"{resource.removesuffix('.shared')}.product"
 
 
 @lru_cache(maxsize=4096)

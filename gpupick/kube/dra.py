@@ -64,7 +64,7 @@ def _device(device: Json, driver: str, classes: Sequence[Json]) -> Accelerator |
     }
     kind = attributes.get("type", "gpu")
     device_class = _class_of(driver, kind, classes)
-    if device_class is None or kind == "vfio":
+    if device_class is None or kind == "vfio":  # that is for virtual machines
         return None
     memory = device.get("capacity", {}).get("memory", {}).get("value")
     return Accelerator(

@@ -114,10 +114,8 @@ def with_claims(pod: Json, connection: Connection) -> list[Json]:
 def read_log(name: str, connection: Connection) -> str:
     """Its last lines, or "" where the node cannot give them."""
     with programs.Calls(connection.timeout_s) as calls:
-        return (
-            programs.output_if_any(calls.start(connection.command("logs", "--tail=200", "--all-containers", name)))
-            or ""
-        )
+        log = calls.start(connection.command("logs", "--tail=200", "--all-containers", name))
+        return programs.output_if_any(log) or ""
 
 
 def current_context(connection: Connection) -> tuple[str, str]:

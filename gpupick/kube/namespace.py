@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from gpupick.kube.affinity import admits
-from gpupick.kube.quantity import MEBI, MILLI, amount_of, quantity
+from gpupick.kube.quantity import MEBI, MILLI, amount_of, plain_name, quantity
 from gpupick.model import Inventory, Limit, Partition, Requirement
 from gpupick.model.namespace import PodRule, RuleKind, Scope
 
@@ -102,7 +102,7 @@ def _written_limits(rules: Sequence[PodRule]) -> Iterator[Limit]:
         if rule.kind == "max":
             yield Limit(*_in_common_units(rule.resource, rule.amount), "node", rule.source)
         elif rule.kind == "hard" and any(in_scope(rule, traits) for traits in _WRITTEN_PODS):
-            resource = rule.resource.removeprefix("requests.").removeprefix("limits.").removesuffix(DEVICES)
+            resource = plain_name(rule.resource).removesuffix(DEVICES)
             yield Limit(*_in_common_units(resource, room(rule)), "job", rule.source)
 
 

@@ -57,6 +57,8 @@ def read_workload(documents: Sequence[Json], cluster: Cluster, text: str = "") -
 def _ask(workload: Json, objects: Sequence[Json], cluster: Cluster, text: str) -> PodAsk:
     kind, outer = workload["kind"], workload["spec"]
     spec = outer if kind == "Pod" else outer["template"]["spec"]
+    if not spec["containers"]:
+        raise ValueError("`containers` is empty")
     containers = [(item, _init_role(item)) for item in spec.get("initContainers") or []]
     containers += ((item, "main") for item in spec["containers"])
     claims, unread_claims = _claims(spec, objects, cluster)

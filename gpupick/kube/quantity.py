@@ -28,13 +28,13 @@ def mebibytes(text: object) -> int:
 
 def amount_of(resource: str, text: object) -> int:
     """As the scheduler counts: CPUs in thousandths and all else in units, rounded up."""
-    scale = MILLI if _plain_name(resource) == "cpu" else 1
+    scale = MILLI if plain_name(resource) == "cpu" else 1
     return math.ceil(round(quantity(text) * scale, 6))
 
 
 def readable(resource: str, amount: float) -> Amount:
     """Of a figure from `amount_of`."""
-    name = _plain_name(resource)
+    name = plain_name(resource)
     if name == "cpu":
         return Amount(amount / MILLI, "cpu")
     if name in ("memory", "ephemeral-storage") or name.startswith("hugepages-"):
@@ -42,5 +42,6 @@ def readable(resource: str, amount: float) -> Amount:
     return Amount(amount)
 
 
-def _plain_name(resource: str) -> str:
+def plain_name(resource: str) -> str:
+    """Of a resource, where a quota has it as `requests.cpu` or `limits.cpu`."""
     return resource.removeprefix("requests.").removeprefix("limits.")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gpupick.kube.accelerators import HAMI_CORES, HAMI_MEMORY, HAMI_PERCENTAGE
 from gpupick.kube.affinity import Term, affinity
 from gpupick.kube.claims import attributes_of, claim_admits
-from gpupick.kube.conventions import NAMING_LABELS, NODE_NAME
+from gpupick.kube.conventions import NAMING_LABELS, NODE_NAME, product_label
 from gpupick.kube.dra import SELECTING_ATTRIBUTES
 from gpupick.kube.namespace import as_profiled
 from gpupick.kube.offline import unchecked_affinity
@@ -149,7 +149,7 @@ class _Proposer:
         card_matters = need.depends_on_the_model or need.min_vram_gb or need.nvlink or self.offline
         if not card_matters or _device(first).driver:  # a claim names its cards itself
             return affinity(option.groups, bad, ())
-        return affinity(option.groups, bad, (f"{first.resource.removesuffix('.shared')}.product", *NAMING_LABELS))
+        return affinity(option.groups, bad, (product_label(first.resource), *NAMING_LABELS))
 
     def _bad_nodes(self, resource: str, unwanted: Sequence[Pool], tolerations: Sequence[Taint]) -> list[NodeGroup]:
         """Those that only an affinity can keep the Pod from. One that is down today counts: it may come back."""
