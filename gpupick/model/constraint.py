@@ -63,6 +63,8 @@ def counts(constraint: str) -> tuple[tuple[str, int], ...]:
 def is_well_formed(constraint: str, release: tuple[int, ...]) -> bool:
     if release < (23, 11):  # text straight after a closing mark was passed over
         constraint = re.sub(rf"(?<=[)\]]){_NAME}", "", constraint)
+    if release < (23, 2):  # brackets could stand in parentheses
+        constraint = re.sub(r"\((\[[^()]*\])\)", r"\1", constraint)
     if not re.fullmatch(_CONSTRAINT, constraint) or constraint.count("[") > 1:
         return False
     operands = _operands(constraint)

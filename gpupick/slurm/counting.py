@@ -38,9 +38,11 @@ def with_counts(ask: SlurmAsk, release: Release) -> SlurmAsk:
         _check_plane,
         _tasks_from_nodes,
         _nodes_from_tasks,
-        _tasks_from_gpus,
+        _tasks_on_fixed_nodes,
+        _tasks_for_each_gpu,
         _gres_sums,
-        _check_tasks,
+        _check_tasks_for_nodes,
+        _check_full_nodes,
     )
     try:
         for step in steps:
@@ -52,6 +54,8 @@ def with_counts(ask: SlurmAsk, release: Release) -> SlurmAsk:
 
 def _nodes_from_list(ask: SlurmAsk, release: Release) -> SlurmAsk:
     """From 23.02 a list that is longer than `--nodes` is one to choose from."""
+    if "nodelist" in ask.options and not ask.text("nodelist") and not ask.nodes:  # a job of no nodes
+        raise _MiscountError(refusal(Mistake.NO_VALUE, "nodelist"))
     listed = len(ask.nodelist)
     if not listed or (ask.nodes and (release >= (23, 2) or listed <= ask.nodes.least)):
         return ask
@@ -69,7 +73,9 @@ def _check_plane(ask: SlurmAsk, release: Release) -> SlurmAsk:
             tasks = ask.nodes.least * ask.ntasks_per_node
         if (ask.nodes.least - 1) * size >= tasks:
             room = f"planes of {size} on {ask.nodes.least} nodes"
-            raise _MiscountError(refusal(Mistake.TOO_FEW_TASKS, "distribution", asked=tasks, allowed=room))
+            raise _MiscountError(
+                refusal(Mistake.TOO_FEW_TASKS, "distribution", asked=plural(tasks, "task"), allowed=room)
+            )
     return ask
 
 
@@ -106,7 +112,8 @@ def _at_most(ask: SlurmAsk, most: int) -> SlurmAsk:
     return replace(ask, nodes=NodeCount(ask.nodes.least, most, tuple(size for size in ask.nodes.only if size <= most)))
 
 
-def _tasks_from_gpus(ask: SlurmAsk, release: Release) -> SlurmAsk:
+def _tasks_on_fixed_nodes(ask: SlurmAsk, release: Release) -> SlurmAsk:
+    """Whatever is asked for each task makes sbatch count the tasks, if `--nodes` is no range."""
     tasks, nodes = ask.ntasks, ask.nodes.least if ask.nodes else 1
     per_task = ask.gres_per_task or (ask.cpus_per_task and release >= (23, 2))  # `-c` goes into `--tres-per-task`
     if not tasks and ask.nodes and nodes == ask.nodes.most and (per_task or ask.ntasks_per_gpu):
@@ -114,15 +121,26 @@ def _tasks_from_gpus(ask: SlurmAsk, release: Release) -> SlurmAsk:
             tasks = nodes * each
         elif not ask.cpus_per_task:
             tasks = nodes
+    return replace(ask, ntasks=tasks)
+
+
+def _tasks_for_each_gpu(ask: SlurmAsk, release: Release) -> SlurmAsk:
+    """`--ntasks-per-gpu` gives the tasks if GPUs are asked for, and else the GPUs."""
     if not ask.ntasks_per_gpu:
-        return replace(ask, ntasks=tasks)
-    totals = [max(demand.per_job, demand.per_node * nodes) for demand in _demands(ask) if demand.noun == "GPU"]
-    if totals:  # even over a stated `--ntasks`
-        return replace(ask, ntasks=sum(totals) * ask.ntasks_per_gpu)
-    if not tasks:
         return ask
-    gpus = _quotient(tasks, "task", ask.ntasks_per_gpu, "GPU", "ntasks")
-    return replace(ask, ntasks=tasks, gres_per_job=(Gres("gpu", "", gpus),))
+    tasks, nodes = ask.ntasks, ask.nodes.least if ask.nodes else 1
+    if gpus := [demand for demand in _demands(ask) if demand.noun == "GPU"]:
+        most_nodes = ask.nodes.most if ask.nodes else ANY_NUMBER
+        most_gpus = sum(demand.per_job or demand.per_node * most_nodes for demand in gpus)
+        if ask.ntasks and ask.ntasks > most_gpus * ask.ntasks_per_gpu > 0:
+            room = f"{plural(most_gpus, 'GPU')} × {ask.ntasks_per_gpu}"
+            raise _MiscountError(refusal(Mistake.TOO_MANY_TASKS, "ntasks", asked=ask.ntasks, allowed=room))
+        least_gpus = sum(max(demand.per_job, demand.per_node * nodes) for demand in gpus)
+        return replace(ask, ntasks=least_gpus * ask.ntasks_per_gpu)  # even over a stated `--ntasks`
+    if not tasks or tasks < ask.ntasks_per_gpu:  # too few tasks round down to no GPU
+        return ask
+    count = _quotient(tasks, "task", ask.ntasks_per_gpu, "GPU", "ntasks")
+    return replace(ask, gres_per_job=(Gres("gpu", "", count),))
 
 
 def _demands(ask: SlurmAsk) -> list[_Demand]:
@@ -210,17 +228,41 @@ def _one_for_each_node(ask: SlurmAsk, demand: _Demand) -> SlurmAsk:
     return _at_most(ask, total) if total else ask
 
 
-def _check_tasks(ask: SlurmAsk, release: Release) -> SlurmAsk:
-    """These are the controller's."""
+def _check_tasks_for_nodes(ask: SlurmAsk, release: Release) -> SlurmAsk:
+    """This step and the next are the controller's."""
     tasks, per_node, nodes = ask.ntasks, ask.ntasks_per_node, ask.nodes or NodeCount(1, ANY_NUMBER)
-    if tasks and per_node and tasks > per_node * nodes.most:
-        raise _MiscountError(
-            refusal(Mistake.TOO_MANY_TASKS, "ntasks", asked=tasks, allowed=f"{nodes.most} × {per_node}")
-        )
-    if tasks and tasks < nodes.least and release >= (26, 5):
-        raise _MiscountError(refusal(Mistake.TOO_FEW_TASKS, "ntasks", asked=tasks, allowed=f"{nodes.least} nodes"))
-    if tasks and per_node and tasks < per_node and release >= (26, 5):
-        obstacle = refusal(Mistake.UNDER_ONE_NODE, "ntasks-per-node", dropped=["ntasks-per-node"])
-        outcome: Outcome = REFUSED if ask.gres_per_node or ask.gres_per_task or ask.gres_per_socket else WAITS
-        raise _MiscountError(replace(obstacle, outcome=outcome))
+    if tasks and per_node and tasks > per_node * nodes.most and not (ask.overcommit and release >= (26, 5)):
+        room = f"{nodes.most} × {per_node}"
+        raise _MiscountError(refusal(Mistake.TOO_MANY_TASKS, "ntasks", asked=tasks, allowed=room))
+    if tasks and tasks < nodes.least and release >= (24, 11):  # the GPUs called for more nodes
+        obstacle = refusal(Mistake.TOO_FEW_TASKS, "ntasks", asked=plural(tasks, "task"), allowed=f"{nodes.least} nodes")
+        raise _MiscountError(obstacle if release >= (26, 5) else replace(obstacle, outcome=WAITS))
     return ask
+
+
+def _check_full_nodes(ask: SlurmAsk, release: Release) -> SlurmAsk:
+    """The manual calls `--ntasks-per-node` a maximum beside `--ntasks`, but GPUs are picked for that many tasks."""
+    if outcome := _outcome_with_room_to_spare(ask, release):
+        stated = "ntasks-per-node" in ask.options  # else it follows from the GPUs of a node and of a task
+        obstacle = refusal(
+            Mistake.UNFILLED_NODES, "ntasks-per-node", "ntasks", asked=ask.ntasks, allowed=ask.ntasks_per_node
+        )
+        raise _MiscountError(replace(obstacle, outcome=outcome, mend=(("ntasks-per-node", None),) if stated else ()))
+    return ask
+
+
+def _outcome_with_room_to_spare(ask: SlurmAsk, release: Release) -> Outcome | None:
+    """As controllers of 22.05, 24.11 and 26.05 behave; the releases between are taken to be like the earlier."""
+    tasks, per_node, nodes = ask.ntasks, ask.ntasks_per_node, ask.nodes.least if ask.nodes else 1
+    if not tasks or not per_node:
+        return None
+    if ask.gres_per_task:
+        most_on_one_node = tasks - (nodes - 1) if release >= (24, 11) else tasks
+        if most_on_one_node < per_node:
+            return REFUSED
+        return WAITS if release >= (26, 5) and (tasks % per_node or tasks < nodes * per_node) else None
+    if tasks >= per_node or release < (26, 5):
+        return None
+    if ask.all_gres:
+        return REFUSED
+    return WAITS if tasks == 1 and not ask.overcommit else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from gpupick.slurm.options import NEWEST, OPTIONS, grammar_for, grammar_of
 from gpupick.slurm.releases import Release
@@ -15,7 +16,7 @@ PREFIX = "#SBATCH"
 GPU_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket")
 MEMORY_OPTIONS = ("mem", "mem-per-cpu", "mem-per-gpu")
 SBATCH = grammar_for("sbatch", NEWEST)
-SRUN = grammar_of(OPTIONS)
+SRUN = grammar_of(OPTIONS)  # of all three programs
 
 _PREFIX = re.compile(r"#SBATCH|#SLURM")  # sbatch complains of the older word, and reads on
 _SEPARATORS = ("hetjob", "packjob")
@@ -43,8 +44,29 @@ def read_components(script: str, release: Release = NEWEST) -> list[list[Option]
         if prefix := _PREFIX.match(line):
             if _is_separator(line[prefix.end() :]):
                 components.append([])
-            components[-1] += _words(line.rstrip("\r\n"), prefix.end(), number, release)
-    return [list(read_options(words, grammar_for("sbatch", release))) for words in components]
+            components[-1] += words_in(line, prefix.end(), number, release)
+    return [_options(words, release) for words in components]
+
+
+def _options(words: Sequence[Word], release: Release) -> list[Option]:
+    if words and words[-1].text == "--":  # it ends the options, so it is harmless only at their end
+        words = words[:-1]
+    options: list[Option] = []
+    for option in read_options(words, grammar_for("sbatch", release)):
+        if option.flaw == "stray" and options and options[-1].line == option.line:
+            options[-1:] = _with_stray(options[-1], option)
+        else:
+            options.append(option)
+    return options
+
+
+def _with_stray(option: Option, stray: Option) -> list[Option]:
+    """One option in place of two, where the stray word was meant as its value."""
+    if option.name and option.value in ("", "="):
+        return [replace(option, value=stray.written, end=stray.end, flaw="spaced equals")]
+    if option.flaw == "unknown" and option.value is None:
+        return [replace(option, value=stray.written, end=stray.end)]
+    return [option, stray]
 
 
 def read_directives(script: str, release: Release = NEWEST) -> list[Option]:
@@ -61,14 +83,19 @@ def _is_separator(text: str) -> bool:
     return any(first.lower() in _SEPARATORS for first in text.split(maxsplit=1)[:1])
 
 
-def _words(line: str, position: int, number: int, release: Release) -> Iterator[Word]:
+def words_in(line: str, position: int, number: int, release: Release) -> Iterator[Word]:
     """sbatch drops the rest of a line at a `#`, at an empty word such as `""`, and at `hetjob`."""
     pattern = _WORD_WITH_SPACES if release >= (24, 5) else _WORD_WITHOUT_SPACES  # whether `\\ ` is a space
+    line = line.rstrip("\r\n")
     while match := pattern.match(line, position):
-        text = _unquoted(match["word"]) + (match["open"] or "")
-        if not text or match["word"].lower() in _SEPARATORS:
+        word = Word(_unquoted(match["word"]), number, *match.span("word"))
+        if match["open"]:
+            word = word._replace(text=match["word"] + match["open"], end=match.end(), flaw="open quote")
+        elif match["word"].startswith(":"):  # on a command line it would start the next part of the job
+            word = word._replace(flaw="colon")
+        if not word.text or match["word"].lower() in _SEPARATORS:
             return
-        yield Word(text, number, match.start("word"), max(match.end("word"), match.end("open")), bool(match["open"]))
+        yield word
         position = match.end()
 
 
@@ -93,7 +120,7 @@ def edit_directives(script: str, settings: Mapping[str, str], dropped: Collectio
     newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
     for option in reversed(options):
         if option.name and option.name in settings and option is last[option.name]:
-            if (option.value or "") != settings[option.name]:
+            if (option.value or "") != settings[option.name] or option.flaw:
                 replace_option(lines, option, format_directive(option.name, settings[option.name]))
         elif option.name in settings or option.name in dropped:
             replace_option(lines, option, "")

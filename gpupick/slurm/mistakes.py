@@ -9,13 +9,24 @@ from gpupick.model.verdict import REFUSED, Cause, Obstacle
 
 class Mistake(Cause):
     # Words
-    OPEN_QUOTE = ("invalid-value", "a quote is never closed in `{subject}`", "close it, or put `\\` before it")
+    OPEN_QUOTE = ("invalid-value", "a quote is never closed in `{asked}`", "close it, or put `\\` before it")
+    COLON = (
+        "invalid-value",
+        "sbatch takes no word that starts with `:`",
+        "start another part of the job with `#SBATCH hetjob`",
+    )
     STRAY_WORD = ("unknown-option", "`{subject}` belongs to no option", "remove it, or quote a value that has spaces")
     SPACED_EQUALS = ("invalid-value", "`--{subject}` takes no space around its `=`", "write `--{subject}={allowed}`")
     EQUALS_AFTER_LETTER = (
         "invalid-value",
-        "`{asked}` makes the `=` a part of the value",
+        "the `=` of `{asked}` is a part of its value",
         "write `--{subject}={allowed}`",
+    )
+    EQUALS_IN_VALUE = (
+        "invalid-value",
+        "the `=` of `{asked}` is a part of its value",
+        "write `--{subject}={allowed}`",
+        "warning",
     )
     UNKNOWN_LETTER = (
         "unknown-option",
@@ -32,7 +43,18 @@ class Mistake(Cause):
         "look for it in `{asked} --help`",
         "warning",
     )
-    OF_A_PLUGIN = ("not-checked", "`{subject}` needs a container plugin", "look for it in `{asked} --help`", "hint")
+    OF_A_PLUGIN = ("not-checked", "`{subject}` needs the {allowed} plugin", "look for it in `{asked} --help`", "hint")
+    UNTRANSLATED = (
+        "unknown-option",
+        "sbatch reads this line of another scheduler, and refuses `{subject}`",
+        "write it as an `#SBATCH` line",
+    )
+    TRANSLATED = (
+        "ignored-directive",
+        "sbatch translates the lines of another scheduler in part, and drops the rest, such as `ngpus`",
+        "write them as `#SBATCH` lines",
+        "warning",
+    )
     # Values
     NO_VALUE = ("invalid-value", "`--{subject}` needs a value", "give it one, or remove it")
     UNWANTED_VALUE = ("invalid-value", "`--{subject}` takes no value", "write `--{subject}` alone")
@@ -46,6 +68,8 @@ class Mistake(Cause):
     NEWER_VALUE = ("invalid-value", "`--{subject}={asked}` needs a newer Slurm", "write it like `{allowed}`")
     BAD_VARIABLE = ("invalid-value", "{subject} in your environment cannot be `{asked}`", "run `unset {subject}`")
     NODES_UNREAD = ("not-checked", "the nodes that `--{subject}={asked}` stands for were not checked", "", "hint")
+    EXPANDED = ("not-checked", "`--{subject}={asked}` is known only once the shell has expanded it", "", "hint")
+    ONLY_FOR_SRUN = ("invalid-value", "`--{subject}={asked}` is for srun alone", "give it to srun")
     ONLY_A_TEST = ("conflicting-options", "with `--test-only`, no job is submitted", "remove it")
     # Options that replace others
     REPLACES = ("conflicting-options", "this replaces {asked}; it does not add to it", "keep one", "hint")
@@ -100,11 +124,16 @@ class Mistake(Cause):
         "drop `--nodes`, or shorten the list",
     )
     TOO_MANY_TASKS = ("conflicting-options", "{asked} tasks do not fit in {allowed}", "drop `--ntasks`")
-    TOO_FEW_TASKS = ("conflicting-options", "{asked} tasks are too few for {allowed}", "raise `--ntasks`")
-    UNDER_ONE_NODE = (
+    TOO_FEW_TASKS = ("conflicting-options", "{allowed} need more than {asked}", "raise `--ntasks`")
+    UNFILLED_NODES = (
         "conflicting-options",
-        "this Slurm starts no job with fewer tasks than `--ntasks-per-node`",
-        "drop `--ntasks-per-node`",
+        "this Slurm does not start the job with `--ntasks` at {asked} and room for {allowed} tasks on each node",
+        "make the two agree, or drop `--ntasks-per-node`",
+    )
+    TOO_FEW_NODES = (
+        "conflicting-options",
+        "the constraint counts {asked} nodes, and the job has {allowed}",
+        "raise `--nodes`",
     )
     TOO_FEW_GPUS = ("conflicting-options", "{asked} nodes need at least as many GPUs", "use `--gpus-per-node`")
     UNEVEN = ("conflicting-options", "{asked} do not come to {allowed}", "drop `--{subject}`, or make the counts agree")

@@ -31,6 +31,7 @@ class Entry(NamedTuple):
     until: Release = (99,)  # the first release without it
     alias: str = ""
     read_late: bool = False  # the client keeps it as text, so a bad value that a later one replaces does no harm
+    plugin: str = ""  # the plugin that adds it, if Slurm itself lacks it
 
     def variables_of(self, program: Program) -> list[str]:
         return [name for name in self.variables.split() if name.startswith(_PREFIXES[program]) or name in _READ_BY_ALL]
@@ -188,7 +189,7 @@ OPTIONS = (
     Entry(
         "acctg-freq",
         "",
-        like(r"(?:(?:(?:task|energy|network|filesystem)=)?\d[^,]*(?:,|$))*"),
+        values.gathering_intervals,
         "task=30",
         variables=_each("ACCTG_FREQ"),
     ),
@@ -301,10 +302,19 @@ OPTIONS = (
     Entry("wait", "W", values.whole_number, "60", programs="srun"),
     _flag("wait-for-children", programs="srun", since=(25, 5)),
     _flag("whole", programs="srun"),
+    # Of plugins that many sites have
+    *(Entry(f"container-{name}", plugin="Pyxis") for name in ("image", "mounts", "workdir", "name", "save", "env")),
+    *(
+        Entry(f"{negation}container-{name}", takes="nothing", plugin="Pyxis")
+        for name in ("mount-home", "remap-root", "entrypoint")
+        for negation in ("", "no-")
+    ),
+    *(
+        Entry(f"container-{name}", takes="nothing", plugin="Pyxis")
+        for name in ("writable", "readonly", "entrypoint-log")
+    ),
+    *(Entry(name, plugin="Shifter") for name in ("image", "volume", "module")),
 )
-
-# The options of plugins that many sites have, Pyxis and Shifter. Some are near enough to Slurm's to pass for slips.
-PLUGIN_PREFIXES = ("container-", "no-container-", "image", "volume", "module")
 
 
 @lru_cache

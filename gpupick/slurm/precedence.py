@@ -12,6 +12,9 @@ from gpupick.slurm.options import Program, entries_for
 from gpupick.slurm.releases import Release
 from gpupick.slurm.words import Option
 
+# Wherever they stand, `--cpus-per-task` overrides `--tres-per-task`, and `--gres` overrides `--gpus-per-node`.
+_TURNS = {"tres-per-task": -1, "gres": 1}
+
 
 def variable_options(environment: Mapping[str, str], program: Program, release: Release) -> list[Option]:
     """One for each variable that is set, even to nothing. It is `written` as the variable's name."""
@@ -24,21 +27,17 @@ def variable_options(environment: Mapping[str, str], program: Program, release: 
 
 
 def options_that_count(options: Sequence[Option], program: Program, release: Release) -> dict[str, Option]:
-    """By long name, in the order in which they take effect."""
+    """By long name, in the order in which they take effect. A later option wins."""
     entries = entries_for(program, release)
     counting: dict[str, Option] = {}
     for option in options:
-        if option.name in entries:
+        if option.name in entries and not option.flaw:
             counting.pop(option.name, None)
             if entries[option.name].takes != "nothing" or not _turns_off(option):
                 counting[option.name] = option
-    for rivals in _rivals(release):
-        present = [counting[name] for name in rivals if name in counting]
-        if not all(option.from_variable for option in present):
-            counting = {
-                name: option for name, option in counting.items() if not (option.from_variable and name in rivals)
-            }
-    return counting
+    for name in _given_way(counting, release):
+        del counting[name]
+    return dict(sorted(counting.items(), key=lambda item: _TURNS.get(item[0], 0)))
 
 
 def _turns_off(flag: Option) -> bool:
@@ -46,16 +45,29 @@ def _turns_off(flag: Option) -> bool:
     return flag.from_variable and not re.fullmatch(r"|yes|-?0*[1-9]\d*", (flag.value or "").lower())
 
 
-def _rivals(release: Release) -> Iterator[tuple[str, ...]]:
+def _given_way(options: Mapping[str, Option], release: Release) -> set[str]:
     """A variable beats a directive for its own option, but gives way to one for a rival option."""
-    yield MEMORY_OPTIONS
-    yield "core-spec", "thread-spec"
+    rivalries = [MEMORY_OPTIONS, ("core-spec", "thread-spec"), *(("hint", name) for name in _rivals_of_hint(release))]
     if release >= (23, 11):
-        yield "cpus-per-task", "cpus-per-gpu"
+        rivalries.append(("cpus-per-task", "cpus-per-gpu"))
+    losers: set[str] = set()
+    for rivals in rivalries:
+        given = options.keys() & rivals
+        by_variables = {name for name in given if options[name].from_variable}
+        if by_variables != given:
+            losers |= by_variables
+    if "hint" in options and (options.keys() - losers) & set(_rivals_of_hint(release)):
+        losers.add("hint")
+    return losers
+
+
+def _rivals_of_hint(release: Release) -> list[str]:
+    rivals = ["ntasks-per-core", "threads-per-core", "extra-node-info"]
+    return [*rivals, "cores-per-socket", "sockets-per-node"] if release >= (25, 11) else rivals
 
 
 def replacements(options: Sequence[Option], counting: Mapping[str, Option], release: Release) -> Iterator[Obstacle]:
-    """Remarks on each option whose value a later one replaces."""
+    """Remarks on each written option whose value is not the one that counts."""
     latest: dict[str, Option] = {}
     for option in options:
         if not option.name:
@@ -65,15 +77,16 @@ def replacements(options: Sequence[Option], counting: Mapping[str, Option], rele
             continue
         if not option.from_variable:
             yield from _repeated(option.name, earlier, option, release)
-        elif earlier.value or option.name not in counting:
-            yield Obstacle(
-                Mistake.OVERRIDDEN,
-                STARTS,
-                option.written,
-                option.value or "",
-                options=(option.name,),
-                line=earlier.line or None,
-            )
+        elif earlier.value or option.name not in counting:  # a flag is overridden only if it is turned off
+            yield _overridden(option.name, earlier, option)
+    if "hint" in latest and "hint" not in counting and not latest["hint"].from_variable:
+        for rival in sorted(counting.keys() & _rivals_of_hint(release))[:1]:
+            yield Obstacle(Mistake.HINT_IGNORED, STARTS, rival, line=latest["hint"].line or None)
+
+
+def _overridden(name: str, written: Option, variable: Option) -> Obstacle:
+    value, line = variable.value or "", written.line or None
+    return Obstacle(Mistake.OVERRIDDEN, STARTS, variable.written, value, options=(name,), line=line)
 
 
 def _repeated(name: str, earlier: Option, option: Option, release: Release) -> Iterator[Obstacle]:

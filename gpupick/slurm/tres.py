@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gpupick.model import Gres
-from gpupick.model.gres import parse_count
+from gpupick.model.gres import SHARING, parse_count
 from gpupick.slurm.releases import Release
 from gpupick.slurm.values import matching, parts_of, require
 
@@ -18,6 +18,7 @@ def gres(text: str, release: Release) -> tuple[Gres, ...]:
     require(text.lower() not in ("help", "list"))  # sbatch prints the names, and submits nothing
     if text.lower() == "none":
         return ()
+    require(release >= (24, 5) or "" not in text.split(","))
     prefix = "gres/" if release >= _WITH_EQUALS else "gres:"
     entries = (_entry(part.removeprefix(prefix), release) for part in parts_of(text))
     return tuple(entry for entry in entries if entry.count)
@@ -25,7 +26,7 @@ def gres(text: str, release: Release) -> tuple[Gres, ...]:
 
 def gpus(text: str, release: Release) -> tuple[Gres, ...]:
     """`[TYPE:]COUNT,...`"""
-    return gres(",".join(f"gpu:{part}" for part in parts_of(text)), release)
+    return gres(",".join(f"gpu:{part}" for part in parts_of(text)) or "none", release)
 
 
 def gpus_per_task(text: str, release: Release) -> tuple[Gres, ...]:
@@ -43,7 +44,8 @@ def tres_per_task(text: str, release: Release) -> tuple[int | None, tuple[Gres, 
     entries: list[Gres] = []
     for part in parts_of(text):
         kind, rest = matching(r"(cpu|gres|license)[/:=](.+)", part).groups()
-        if kind.lower() == "cpu":
+        require(kind.islower())
+        if kind == "cpu":
             cpus = _amount(rest)
             require(cpus)
         elif kind == "gres":
@@ -54,6 +56,7 @@ def tres_per_task(text: str, release: Release) -> tuple[int | None, tuple[Gres, 
 def _entry(text: str, release: Release) -> Gres:
     before_count = "[:=]" if release >= _WITH_EQUALS else ":"
     name, kind, amount = matching(rf"([\w.-]+)(?::([^:=]+?))??(?:{before_count}({_AMOUNT}))?", text).groups()[:3]
+    require(name != "gres" and not name.isdigit())
     # Slurm would look for a type of that name, such as `1.5G`, and no site has one.
     require(amount or not re.fullmatch(r"-?\d+(\.\d+)?[KMGT]?B?", kind or "", re.IGNORECASE))
     return Gres(name, kind or "", _amount(amount or "1"))
@@ -80,6 +83,7 @@ def licenses(text: str, release: Release) -> tuple[tuple[Gres, ...], ...]:
 def _license(text: str, release: Release) -> Gres:
     before_count = "[:=]" if release >= _WITH_EQUALS else ":"
     name, count = matching(rf"([^\s:=]+)(?:{before_count}(\d{{0,9}}))?", text).groups("1")
+    require(count or release < (25, 11))
     return Gres(name, "", int(count or 0))
 
 
@@ -94,7 +98,9 @@ def gpu_binding(text: str, release: Release) -> str:
 def tres_binding(text: str, release: Release) -> str:
     """`gres/NAME:HOW+...`"""
     for part in parts_of(text, "+"):
-        gpu_binding(matching("gres/[^:]*:(.*)", part)[1], release)
+        name, how = matching("gres/([^:]*):(.*)", part).groups()
+        gpu_binding(how, release)
+        require(name not in SHARING or re.search("none|per_task:", how))
     return text
 
 

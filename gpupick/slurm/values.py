@@ -66,8 +66,8 @@ def names(text: str, release: Release) -> tuple[str, ...]:
 
 
 def partitions(text: str, release: Release) -> tuple[str, ...]:
-    """An empty name is no way back to the default partition."""
-    require(parts_of(text))
+    """Before 25.11, an empty name is no way back to the default partition. None starts with `=`, as in `-p=gpu`."""
+    require((parts_of(text) or release >= (25, 11)) and not text.startswith("="))
     return names(text, release)
 
 
@@ -105,14 +105,15 @@ def megabytes(text: str, release: Release) -> int:
 
 def node_count(text: str, release: Release) -> NodeCount:
     """`N`, `LEAST-MOST`, or from 23.02 a list of sizes."""
-    if release >= (23, 2) and re.search("[,:]", text):
-        sizes = sorted({size for part in text.split(",") for size in _node_sizes(part)})
-        return NodeCount(sizes[0], sizes[-1], tuple(sizes))
     least, dash, most = text.partition("-")
-    if not dash:
-        return NodeCount(_scaled(least), _scaled(least))
-    nodes = NodeCount(_scaled(least or "1"), _scaled(most) or ANY_NUMBER)
-    require(nodes.least <= nodes.most)
+    if release >= (23, 2) and re.search("[,:]", text):
+        sizes = sorted({size for part in parts_of(text) for size in _node_sizes(part)})
+        nodes = NodeCount(min(sizes), max(sizes), tuple(sizes))
+    elif dash:
+        nodes = NodeCount(_scaled(least or "1"), _scaled(most) or ANY_NUMBER)
+    else:
+        nodes = NodeCount(_scaled(text), _scaled(text))
+    require(1 <= nodes.least <= nodes.most)
     return nodes
 
 
@@ -152,12 +153,15 @@ def time_limit(text: str, release: Release) -> tuple[int | None, bool]:
     """Gives the minutes, and whether there is no limit."""
     if text.upper() in ("UNLIMITED", "INFINITE", "-1"):
         return None, True
+    if re.fullmatch("-0*[1-9][0-9]{0,3}", text):  # negative days, which wrap around to thousands of years
+        return 2**32 + int(text) * 1440, False
     minutes = parse_minutes(f"{text}0" if text.endswith("-") else text)
     require(minutes is not None)
     return minutes or None, minutes == 0
 
 
 def least_time(text: str, release: Release) -> int:
+    """0 is no limit here too."""
     return time_limit(text, release)[0] or ANY_NUMBER
 
 
@@ -175,24 +179,30 @@ def array(text: str, release: Release) -> tuple[int, int]:
 
 
 def dependency(text: str, release: Release) -> tuple[str, ...]:
-    """Conditions joined all by `,` or all by `?`. Gives the job ids."""
+    """Conditions joined by `,` or `?`, and then bare job ids. Gives the job ids."""
     job = r"0*[1-9]\d{0,9}(?:_(?:\d+|\*|\[[\d,-]+\]))?"
     state = r"(?:\(\w*\))?"
     kind = "after(?:any|ok|notok|corr|burstbuffer)?|expand"
     condition = rf"(?:singleton{state}|(?:{kind})(?::{job}(?:\+0*[1-9]\d*)?{state})+)"
-    matching(rf"0?|{job}(?:,{job})*|{condition}(?:(?:,{condition})*|(?:\?{condition})*)", text)
-    return tuple(dict.fromkeys(re.findall(r"(?:^|[:,])0*([1-9]\d*)", re.sub(r"\[.*?\]", "", text))))
+    matching(rf"0?|(?:{condition}[,?])*(?:{condition}|{job}(?:,{job})*)", text)
+    require(release < (25, 11) or not {",", "?"} <= set(text))
+    return tuple(dict.fromkeys(re.findall(r"(?:^|[:,?])0*([1-9]\d*)", re.sub(r"\[.*?\]", "", text))))
 
 
 def node_names(text: str, release: Release) -> tuple[str, ...]:
-    """With a `/` it is a file's name, and with a `{` it names nodes by their topology: neither is read here."""
-    if re.search("[/{]", text):
+    """Commas or spaces part the names."""
+    if names_nodes_indirectly(text):
         return ()
     items = re.findall(r"(?:\[[^\]]*\]|[^\s,])+", text)
     try:
         return tuple(dict.fromkeys(name for item in items for name in expand(item)))
     except UsageError as problem:
         raise ValueError(text) from problem
+
+
+def names_nodes_indirectly(text: str) -> bool:
+    """With a `/` it is a file's name, and with a `{` it names nodes by their place in the network."""
+    return "/" in text or "{" in text
 
 
 def constraint(text: str, release: Release) -> str:
@@ -230,11 +240,9 @@ def gres_flags(text: str, release: Release) -> tuple[str, ...]:
 
 def distribution(text: str, release: Release) -> str:
     """`NODES[:SOCKETS[:CORES]][,Pack|NoPack]` or `plane=SIZE`. Gives the first."""
-    within = r"(?::(?:block|cyclic|fcyclic|\*)){0,2}"
-    matching(
-        rf"plane=0*[1-9]\d{{0,8}}|(?:(?:block|cyclic|\*){within}|arbitrary|hostfile|(?:no)?pack)(?:,(?:no)?pack|,)?",
-        text,
-    )
+    levels = r"(?:block|cyclic|\*)(?::(?:block|cyclic|fcyclic|\*)){0,2}:?"
+    packing = "(?:no)?pack"
+    matching(rf"plane=0*[1-9]\d{{0,8}}|(?:{levels}|arbitrary|hostfile|{packing})(?:,{packing}|,)?", text)
     first = re.split("[:,=]", text.lower())[0]
     return {"hostfile": "arbitrary", "*": "block", "pack": "", "nopack": ""}.get(first, first)
 
@@ -261,4 +269,12 @@ def memory_binding(text: str, release: Release) -> str:
 def cpu_frequency(text: str, release: Release) -> str:
     """`GOVERNOR`, `FREQUENCY` or `LEAST-MOST:GOVERNOR`. Slurm looks at a word's first letters only."""
     governor, frequency = r"(?:co|perf|pow|user|onde|sche)\w*", r"(?:(?:lo|hi|med)\w*|0*[1-9]\d*)"
-    return matching(rf"{governor}|{frequency}(?:-{frequency})?(?::{governor})?", text)[0]
+    after_range = f":{governor}" if release >= (23, 11) else f"(?::{governor})?"
+    return matching(rf"{governor}|{frequency}(?:-{frequency}{after_range})?", text)[0]
+
+
+def gathering_intervals(text: str, release: Release) -> str:
+    """`[KIND=]SECONDS,...`"""
+    for part in parts_of(text):
+        matching(r"(?:(?:task|energy|network|filesystem)=)?\d.*", part)
+    return text

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 Takes = Literal["value", "optional", "nothing"]  # an optional value must be in the option's own word
-Flaw = Literal["unknown", "stray", "no value", "unwanted value", "open quote"]
+Flaw = Literal["unknown", "stray", "no value", "unwanted value", "open quote", "colon", "spaced equals", "untranslated"]
 
 
 class Word(NamedTuple):
@@ -15,7 +15,7 @@ class Word(NamedTuple):
     line: int  # from 1
     start: int
     end: int
-    open_quote: bool = False
+    flaw: Flaw | None = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def read_options(words: Sequence[Word], grammar: Grammar) -> Iterator[Option]:
         for option in _options_in(word, grammar):
             if option.name and option.value is None and grammar.takes[option.name] == "value":
                 option = _with_value(option, next(remaining, None))
-            yield replace(option, flaw="open quote") if word.open_quote else option
+            yield replace(option, flaw=word.flaw) if word.flaw else option
 
 
 def _options_in(word: Word, grammar: Grammar) -> list[Option]:
@@ -97,5 +97,5 @@ def _with_value(option: Option, word: Word | None) -> Option:
     """The next word is the value, even if it looks like an option or stands on the next line."""
     if word is None:
         return replace(option, flaw="no value")
-    option = replace(option, value=word.text, flaw="open quote" if word.open_quote else None)
+    option = replace(option, value=word.text, flaw=word.flaw)
     return replace(option, end=word.end) if word.line == option.line else replace(option, spilled=word)
