@@ -5,17 +5,11 @@ import subprocess
 
 import pytest
 
+from gpupick.slurm.options import entries_for
 from gpupick.slurm.parsing import parse_script
 from gpupick.slurm.releases import release_of
 from tests.conftest import CASES
-
-HEADERS = [line for line in (CASES / "headers.txt").read_text().splitlines() if line and not line.startswith("# ")]
-
-
-def script_and_variables(case):
-    variables, header = re.fullmatch(r"((?:S[A-Z_]+=\S* ?)*)(.*)", case).groups()
-    lines = [line if line.startswith(("#", "echo")) else f"#SBATCH {line}" for line in header.split(" ;; ")]
-    return "\n".join(["#!/bin/bash", *lines, "./solve\n"]), dict(word.split("=", 1) for word in variables.split())
+from tests.headers import HEADERS, script_and_variables
 
 
 def disagreement(lab, release, case):
@@ -41,5 +35,8 @@ def disagreement(lab, release, case):
 def test_just_the_headers_that_slurm_refuses_are_refused(slurm):
     lab = slurm(CASES / "roomy.conf")
     release = release_of(lab.run(["sbatch", "--version"]).stdout)
-    disagreements = [disagreement(lab, release, case) for case in HEADERS]
+    # The examples of the other options name things of a site, or need a setting of one.
+    entries = [entry for entry in entries_for("sbatch", release).values() if not entry.sets and entry.name != "requeue"]
+    examples = [f"--{entry.name}={entry.example}" for entry in entries if entry.example]
+    disagreements = [disagreement(lab, release, case) for case in (*HEADERS, *examples)]
     assert not any(disagreements), "\n".join(filter(None, disagreements))

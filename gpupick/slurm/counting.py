@@ -54,7 +54,8 @@ def with_counts(ask: SlurmAsk, release: Release) -> SlurmAsk:
 
 def _nodes_from_list(ask: SlurmAsk, release: Release) -> SlurmAsk:
     """From 23.02 a list that is longer than `--nodes` is one to choose from."""
-    if "nodelist" in ask.options and not ask.text("nodelist") and not ask.nodes:  # a job of no nodes
+    is_empty = "nodelist" in ask.options and not ask.text("nodelist")
+    if is_empty and (not ask.nodes or release >= (26, 5)):  # a job of no nodes
         raise _MiscountError(refusal(Mistake.NO_VALUE, "nodelist"))
     listed = len(ask.nodelist)
     if not listed or (ask.nodes and (release >= (23, 2) or listed <= ask.nodes.least)):
