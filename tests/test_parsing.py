@@ -133,6 +133,7 @@ def test_a_second_gres_is_mended_by_joining_the_two():
         ("--job-name=my\\ job", "refused starts starts"),
         ("--exclusive -s", "starts refused refused"),
         ("--gres=gpu:1 --gpus-per-node=1", "starts starts refused"),
+        ("-N3 --segment=2", "refused starts refused"),
         ("-t 90 --deadline=now+1hour", "waits refused refused"),
         ("-n1 --gres=gpu:1 -G3", "starts waits refused"),
         ("-n1 --ntasks-per-node=2", "starts starts waits"),

@@ -34,6 +34,7 @@ class _Demand(NamedTuple):
 def with_counts(ask: SlurmAsk, release: Release) -> SlurmAsk:
     """The steps are in sbatch's order, and each sees what those before it worked out."""
     steps = (
+        _check_segments,
         _nodes_from_list,
         _check_plane,
         _tasks_from_nodes,
@@ -49,6 +50,14 @@ def with_counts(ask: SlurmAsk, release: Release) -> SlurmAsk:
             ask = step(ask, release)
     except _MiscountError as miscount:
         return replace(ask, obstacles=(*ask.obstacles, miscount.obstacle))
+    return ask
+
+
+def _check_segments(ask: SlurmAsk, release: Release) -> SlurmAsk:
+    if ask.segment and ask.nodes and release >= (26, 5):
+        nodes = ask.nodes.most if ask.nodes.only else ask.nodes.least
+        if nodes > ask.segment:
+            _quotient(nodes, "node", ask.segment, "segment", "segment")
     return ask
 
 

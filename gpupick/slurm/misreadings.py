@@ -91,6 +91,8 @@ def doubts(entry: Entry, option: Option, program: Program) -> Iterator[Obstacle]
     name, text = entry.name, option.value or ""
     if entry.plugin:
         yield Obstacle(Mistake.OF_A_PLUGIN, STARTS, f"--{name}", program, entry.plugin, (name,))
+    elif name in ("uid", "gid"):
+        yield Obstacle(Mistake.ONLY_FOR_ROOT, STARTS, name, options=(name,))
     elif name == "test-only":
         yield refusal(Mistake.ONLY_A_TEST, name)
     elif name == "gres-flags" and "allow-task-sharing" in text.lower() and program != "srun":

@@ -70,6 +70,7 @@ class Mistake(Cause):
     NODES_UNREAD = ("not-checked", "the nodes that `--{subject}={asked}` stands for were not checked", "", "hint")
     EXPANDED = ("not-checked", "`--{subject}={asked}` is known only once the shell has expanded it", "", "hint")
     ONLY_FOR_SRUN = ("invalid-value", "`--{subject}={asked}` is for srun alone", "give it to srun")
+    ONLY_FOR_ROOT = ("no-access", "only root may give `--{subject}`", "remove it", "warning")
     ONLY_A_TEST = ("conflicting-options", "with `--test-only`, no job is submitted", "remove it")
     # Options that replace others
     REPLACES = ("conflicting-options", "this replaces {asked}; it does not add to it", "keep one", "hint")

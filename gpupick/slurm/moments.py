@@ -28,6 +28,8 @@ def minutes_ahead(text: str, release: Release) -> int:
 
 
 def parse_moment(text: str, now: datetime) -> datetime:
+    # Slurm passes over any capital T as the one between date and time, so `TOMORROW` is no word to it.
+    require(not re.search(r"(?<![A-Za-z0-9])T(?i:oday|omorrow|eatime)|\dt\d", text))
     text = text.lower()
     if text.startswith("uts"):
         return datetime.fromtimestamp(int(matching(r"uts(\d{7,11})", text)[1]))

@@ -91,14 +91,14 @@ def gpu_binding(text: str, release: Release) -> str:
     """`[verbose,]HOW`"""
     suffix = "(?:_gpu)?" if release >= (23, 11) else "_gpu"
     words = "closest|none" if release >= (23, 2) else "c|n"  # Slurm looks no further than this
-    lists = rf"map{suffix}:[\d*,]*|mask{suffix}:[\dA-Fx*,]*"
+    lists = rf"map{suffix}:[\d*,]*|mask{suffix}:(?:(?-i:0x)?[\dA-F*]+(?:,|$))*"
     return matching(rf"(?:verbose,)?(?:(?:{words}).*|{lists}|(?:per_task|single):(?!-).*)", text)[0]
 
 
 def tres_binding(text: str, release: Release) -> str:
     """`gres/NAME:HOW+...`"""
     for part in parts_of(text, "+"):
-        name, how = matching("gres/([^:]*):(.*)", part).groups()
+        name, how = matching("(?-i:gres)/([^:]*):(.*)", part).groups()
         gpu_binding(how, release)
         require(name not in SHARING or re.search("none|per_task:", how))
     return text

@@ -273,6 +273,14 @@ def cpu_frequency(text: str, release: Release) -> str:
     return matching(rf"{governor}|{frequency}(?:-{frequency}{after_range})?", text)[0]
 
 
+def resource_limits(text: str, release: Release) -> str:
+    """`ALL`, `NONE`, or names of limits, all in capitals."""
+    if text not in ("ALL", "NONE"):
+        for part in parts_of(text, ",\t\n"):
+            matching("(?-i:(?:RLIMIT_)?(?:AS|CORE|CPU|DATA|FSIZE|MEMLOCK|NOFILE|NPROC|RSS|STACK))", part)
+    return text
+
+
 def gathering_intervals(text: str, release: Release) -> str:
     """`[KIND=]SECONDS,...`"""
     for part in parts_of(text):
