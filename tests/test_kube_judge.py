@@ -124,11 +124,16 @@ def test_the_writer_offers_nothing_that_the_judge_refuses(checked):
         pod(tolerations="all"),
         pod(affinity={"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": []}}}),
         pod(containers=[]),
+        pod(activeDeadlineSeconds="soon"),
         {"kind": "Pod", "spec": 3},
     ],
 )
 def test_what_the_server_would_not_store(checked, workload):
     assert checked(workload, NODE) == ("refused", "invalid-value")
+
+
+def test_a_second_workload_is_said_to_be_unchecked(checked):
+    assert checked({"kind": "List", "items": [pod(), job({GPU: 9})]}, NODE) == ("starts", "not-checked")
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from gpupick.kube.dra import SELECTING_ATTRIBUTES
 from gpupick.kube.quantity import mebibytes
 from gpupick.model import Accelerator, Claim, Requirement
 
-_STRING = r"""(?:"(?:[^"\\\n]|\\["\\nt]|\\u[0-9a-f]{4})*"|'[^'\\\n]*')"""
+_STRING = r"""(?:"(?:[^"\\\x00-\x1f]|\\["\\nt]|\\u[0-9a-f]{4})*"|'[^'\\\x00-\x1f]*')"""
 _ONE_OF = re.compile(
     rf"device\.attributes\[{_STRING}\]\.({'|'.join(SELECTING_ATTRIBUTES)}|architecture)\s*"
     rf"(?:==\s*({_STRING})|in\s*\[\s*({_STRING}(?:\s*,\s*{_STRING})*)\s*\])"

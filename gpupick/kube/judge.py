@@ -23,8 +23,8 @@ def judge(ask: PodAsk, inventory: Inventory) -> Verdict:
         return _verdict(ask.faults)
     cluster = as_profiled(inventory).cluster
     namespace = next(iter(cluster.partitions), Partition(UNNAMED, described=False))
-    if ask.namespace not in (None, namespace.name) and namespace.name != UNNAMED:
-        namespace = Partition(str(ask.namespace), described=False)
+    if ask.namespace and namespace.name not in (ask.namespace, UNNAMED):
+        namespace = Partition(ask.namespace, described=False)
         ask = replace(ask, unchecked=(*ask.unchecked, f"the rules of namespace {ask.namespace}"))
     if ask.claims and SLICES_UNREAD in cluster.unread:
         ask = replace(ask, claims=(), unchecked=(*ask.unchecked, "its claims, for want of the ResourceSlices"))

@@ -16,7 +16,7 @@ from gpupick.model import Accelerator, Cluster, Gres, Node, Partition, Taint, Us
 
 Json = dict[str, Any]
 Usage = Counter[tuple[str, str]]  # by node and resource
-MALFORMED = (AttributeError, LookupError, TypeError, ValueError)  # what objects of the wrong shape raise here
+MALFORMED = (AttributeError, LookupError, OverflowError, TypeError, ValueError)  # from objects of the wrong shape
 
 
 def parse_objects(objects: Iterable[Json], namespace: str = "", shown: Collection[str] = ()) -> Cluster:

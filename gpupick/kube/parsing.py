@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from gpupick.kube.affinity import Term
@@ -46,16 +47,17 @@ def read_workload(documents: Sequence[Json], cluster: Cluster, text: str = "") -
     """The first Pod or Pod template, with the claims that stand beside it."""
     try:
         objects = [item for document in documents for item in document.get("items") or [document]]
-        for item in objects:
-            if item["kind"] == "Pod" or "template" in (item.get("spec") or {}):
-                return _ask(item, objects, cluster, text)
+        workloads = [item for item in objects if item["kind"] == "Pod" or "template" in (item.get("spec") or {})]
+        if not workloads:
+            raise UsageError("the manifest holds no Pod or Job", "give one that does")
+        ask = _ask(workloads[0], objects, cluster, text)
     except MALFORMED as problem:
         return PodAsk(faults=(Obstacle(PodCause.MALFORMED, REFUSED, cause_of(problem)),), text=text)
-    raise UsageError("the manifest holds no Pod or Job", "give one that does")
+    return replace(ask, unchecked=(*ask.unchecked, "the workloads after the first")) if workloads[1:] else ask
 
 
 def _ask(workload: Json, objects: Sequence[Json], cluster: Cluster, text: str) -> PodAsk:
-    kind, outer = workload["kind"], workload["spec"]
+    kind, outer = _string(workload["kind"]), workload["spec"]
     spec = outer if kind == "Pod" else outer["template"]["spec"]
     if not spec["containers"]:
         raise ValueError("`containers` is empty")
@@ -66,7 +68,7 @@ def _ask(workload: Json, objects: Sequence[Json], cluster: Cluster, text: str) -
     deadline_s = spec.get("activeDeadlineSeconds") or outer.get("activeDeadlineSeconds") or 0
     return PodAsk(
         kind=kind,
-        namespace=(workload.get("metadata") or {}).get("namespace"),
+        namespace=_string((workload.get("metadata") or {}).get("namespace")) or None,
         pods=_pods_at_once(outer),
         containers=tuple(_container(item, role) for item, role in containers),
         overhead=_amounts(spec.get("overhead")),
@@ -202,7 +204,7 @@ def _claims(spec: Json, objects: Sequence[Json], cluster: Cluster) -> tuple[list
         understood = bool(requests)
         for request in requests:
             exactly = request.get("exactly")
-            if not exactly or not _holds_gpus(exactly["deviceClassName"], cluster):
+            if not exactly or not _holds_gpus(_string(exactly["deviceClassName"]), cluster):
                 understood = False
                 continue
             selectors = (selector["cel"]["expression"] for selector in exactly.get("selectors") or [])
