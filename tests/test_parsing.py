@@ -108,6 +108,7 @@ def test_values(case, expected):
         ("--mem=1G --mem-per-gpu=1G -G1", Mistake.TWO_MEMORIES, "keep `--mem` alone", {"mem-per-gpu": None}),
         ("--gres=gpu:a100:1 -G1", Mistake.TYPED_AND_UNTYPED, "typed", {"gpus": None}),
         ("--gres=gpu:1 --gpus-per-node=1", Mistake.SAME_GPUS, "keep `--gres`", {"gpus-per-node": None}),
+        ("-C [a*1&b*1] -N1", Mistake.TOO_FEW_NODES, "raise `--nodes`", {}),
         ("-G3 --gres=gpu:2", Mistake.UNEVEN, "drop `--gpus`", {}),
         ("-n1 --ntasks-per-node=2 --gpus-per-task=1", Mistake.UNFILLED_NODES, "drop", {"ntasks-per-node": None}),
         ("#PBS -l select=1:ngpus=1", Mistake.TRANSLATED, "#SBATCH", {}),

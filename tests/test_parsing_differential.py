@@ -35,8 +35,12 @@ def disagreement(lab, release, case):
 def test_just_the_headers_that_slurm_refuses_are_refused(slurm):
     lab = slurm(CASES / "roomy.conf")
     release = release_of(lab.run(["sbatch", "--version"]).stdout)
+    # With every node taken, the controller judges each job and launches none.
+    lab.run(["sbatch", "--nodes=8", "--exclusive", "--wrap=true"])
+    lab.settle()
     # The examples of the other options name things of a site, or need a setting of one.
     entries = [entry for entry in entries_for("sbatch", release).values() if not entry.sets and entry.name != "requeue"]
     examples = [f"--{entry.name}={entry.example}" for entry in entries if entry.example]
     disagreements = [disagreement(lab, release, case) for case in (*HEADERS, *examples)]
+    lab.clear()
     assert not any(disagreements), "\n".join(filter(None, disagreements))
