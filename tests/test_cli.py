@@ -122,7 +122,7 @@ def test_a_cluster_without_gpus(tmp_path):
     ("damage", "cause"),
     [
         (lambda text: text[:300], "broken snapshot"),
-        (lambda text: text.replace('"version": 1', '"version": 9'), "upgrade gpupick"),
+        (lambda text: text.replace('"version": 2', '"version": 9'), "upgrade gpupick"),
         (lambda text: text.replace('"cpus": 64', '"cpus": "many"'), "`cpus` must be a whole number"),
         (lambda text: text.replace('"name": "grace"', '"name": "other"'), "partition `grace`"),
         (lambda text: "hello", "neither a snapshot nor"),
@@ -143,7 +143,7 @@ def test_a_snapshot_overwrites_only_when_told(tmp_path):
     assert "--force" in failure(gpupick("snapshot", "--demo", "mine"), 2)
     assert (tmp_path / "mine").read_text() == "precious"
     gpupick("snapshot", "--demo", "mine", "--force")
-    assert json.loads((tmp_path / "mine").read_text())["version"] == 1
+    assert json.loads((tmp_path / "mine").read_text())["version"] == 2
 
 
 def test_pasted_output_reads_as_the_clean_one(tmp_path, installed):

@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
-from gpupick.advise import access, memory, placement, reach, software
+from typing import get_args
+
+from gpupick.advise import memory, placement, queue, reach, software
 from gpupick.advise.nearest import nothing_fits
-from gpupick.kube import remarks as kube
-from gpupick.model import Finding
+from gpupick.model import Cluster, Finding
+from gpupick.model.codes import Level
+from gpupick.model.units import listing
 from gpupick.plan import Plan
+from gpupick.sources import scheduler_of
 
 __all__ = ["advise", "most_serious_first"]
 
-_LEVELS = ("error", "warning", "hint")
-
 
 def advise(plan: Plan) -> list[Finding]:
-    if plan.request is None:
-        return list(nothing_fits(plan))
-    own = placement.SLURM_RULES if plan.inventory.cluster.scheduler == "slurm" else kube.RULES
-    rules = [*memory.RULES, *own, *access.RULES, *placement.RULES, *software.RULES, *reach.RULES]
-    if plan.request.unchecked:  # the catalog's cards are not the cluster's, so their numbers mean nothing
-        rules = [memory.host_memory_estimated, memory.host_memory_low, *own]
-    return most_serious_first([finding for rule in rules for finding in rule(plan, plan.request)])
+    request = plan.request
+    if request is None:
+        return [*nothing_fits(plan), *not_read(plan.inventory.cluster)]
+    remarks = scheduler_of(plan.inventory.cluster).remarks
+    rules = [*memory.RULES, remarks, *queue.RULES, *placement.RULES, *software.RULES, *reach.RULES]
+    if request.unchecked:  # the catalog's cards are not the cluster's, so their numbers mean nothing
+        rules = [memory.host_memory_estimated, memory.host_memory_low, remarks]
+    findings = [finding for rule in rules for finding in rule(plan, request)]
+    return most_serious_first([*findings, *not_read(plan.inventory.cluster)])
+
+
+def not_read(cluster: Cluster) -> list[Finding]:
+    """A call that failed may hide a limit. Saved output is expected to lack things."""
+    if not cluster.unread:
+        return []
+    message = f"unknown, and so left out of account: {listing(cluster.unread, most=6)}"
+    level: Level = "warning" if cluster.origin == "live" else "hint"
+    return [Finding("not-read", level, message, "`--verify` asks the scheduler about the request")]
 
 
 def most_serious_first(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: _LEVELS.index(finding.level))
+    return sorted(findings, key=lambda finding: get_args(Level).index(finding.level))

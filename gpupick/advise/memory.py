@@ -20,11 +20,12 @@ def host_memory_estimated(made: Plan, request: Request) -> Iterator[Finding]:
         return
     fix = "if you know better, add it to the need, like `64gb ram`"
     if request.mem_mb is None:
-        yield Finding("host-memory-estimate", "hint", "these nodes show no host memory, so none is asked for", fix)
+        cause = "a whole node brings enough host memory" if pairing.default_mb else "these nodes show no host memory"
+        yield Finding("host-memory-estimate", "hint", f"{cause}, so none is asked for", fix)
         return
     asked = f"asked for {gigabytes(request.mem_mb)}, an estimate"
     if request.mem_mb < pairing.vram_mb:
-        asked += " capped at the job's share of a node"
+        asked += " capped at the job's share of a node or by a limit"
     if pairing.default_mb and pairing.default_mb < pairing.vram_mb:
         message = f"VRAM is not host memory: the default here is {gigabytes(pairing.default_mb)}; {asked}"
         yield Finding("host-memory-estimate", "warning", message, fix)
@@ -89,17 +90,6 @@ def _too_much(
     yield Finding(code, "warning", message, f"`{words}` is within the share of every fitting node", smaller)
 
 
-def cpus_follow_memory(made: Plan, request: Request) -> Iterator[Finding]:
-    capped = any(made.inventory.partitions[name].max_mb_per_cpu for name in request.partitions)
-    if (capped or "mem" in request.site.forbid) and request.cpus and request.cpus != made.need.cpus:
-        yield Finding(
-            "cpus-for-memory",
-            "hint",
-            f"memory goes with CPUs here, so this much takes {plural(request.cpus, 'CPU')}",
-            "ask for less host memory to take fewer",
-        )
-
-
 def less_vram_reaches_more(made: Plan, request: Request) -> Iterator[Finding]:
     need = made.need
     if not need.min_vram_gb or need.node_names or need.takes_part_of_a_gpu:
@@ -137,7 +127,6 @@ RULES = (
     host_memory_low,
     host_memory_over_share,
     cpus_over_share,
-    cpus_follow_memory,
     less_vram_reaches_more,
     vram_tight,
 )

@@ -38,7 +38,7 @@ def nothing_fits(failed: Plan) -> Iterator[Finding]:
     if not failed.inventory.pools:
         cause = "no node offers one"
         if cluster.unread:
-            cause = f"none that you may see, for {listing(cluster.unread)} are forbidden to you"
+            cause = f"none that you may see, for {listing(cluster.unread)} could not be read"
         yield Finding("no-gpus", "error", f"{name} has no GPUs: {cause}", "try `gpupick --demo`")
         return
     nearest = list(islice(_nearest(failed), _MOST_SUGGESTIONS))
@@ -67,6 +67,8 @@ def _suggestion(relaxed: Plan, asked: Need) -> Finding:
 def _ruled_out(failed: Plan) -> Iterator[Finding]:
     need = failed.need
     fits_but_unreached = "too few nodes of one model" if need.node_count > 1 else "no request can single it out"
+    if failed.rejected_for:
+        fits_but_unreached = failed.rejected_for.message
     near_misses_first = sorted(failed.fits, key=lambda fit: shortfall_of(fit.pool, need) is not None)
     titles_by_reason: dict[str, list[str]] = {}
     for fit in near_misses_first:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from gpupick.match.purpose import resort_of
 from gpupick.model import Finding, Pool, Request
 from gpupick.model.plan import Resort
 from gpupick.model.units import listing, number, plural
 from gpupick.plan import Plan, plan
-from gpupick.slurm.search.purpose import resort_of
 
 
 def _labels(pools: Iterable[Pool]) -> str:

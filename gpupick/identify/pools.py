@@ -3,76 +3,55 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import repeat
+from operator import attrgetter
 
 from gpupick.catalog import Catalog
 from gpupick.identify.accelerator import identify_accelerator
 from gpupick.identify.candidates import named_models
 from gpupick.identify.clues import Clue, read_clue
 from gpupick.identify.device import identify_device
+from gpupick.identify.grouping import alike_nodes, free_on, queued_for
 from gpupick.identify.inquiry import Surroundings
 from gpupick.identify.verdict import Device
-from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool, Site, UsageError, Waiting
-from gpupick.model.constraint import satisfies
+from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool, Site, UsageError
+from gpupick.model.cluster import load_of
 from gpupick.model.gres import SHARING
 from gpupick.model.pool import total_free
 from gpupick.model.spelling import did_you_mean
 
+_POOL_LIKENESS = attrgetter(
+    *("gres_name", "resource", "count", "kind", "cards", "vram_gb", "share", "vendor", "mig_profile", "cpu_arch"),
+    *("nvlink", "accelerator"),
+)
+
 
 def identify(cluster: Cluster, catalog: Catalog, site: Site | None = None) -> Inventory:
-    members: dict[tuple[object, ...], list[Node]] = defaultdict(list)
-    for node in cluster.nodes if cluster.gres_shown else _with_assumed_gpus(cluster.nodes, catalog):
-        if node.accelerators or any(gres.name == "gpu" for gres in node.gres):
-            members[_likeness(node)].append(node)
-    samples = [nodes[0] for nodes in members.values()]
-    reader = _Reader(catalog, samples if cluster.scheduler == "slurm" else [], cluster.login_arch)
+    groups = alike_nodes(cluster.nodes if cluster.gres_shown else _with_assumed_gpus(cluster.nodes, catalog))
+    with_gpus = [group for group in groups if group.node.accelerators or _has_gpu_gres(group.node)]
+    reader = _Reader(catalog, [group.node for group in with_gpus if group.node.gres], cluster.login_arch)
     alike: dict[tuple[object, ...], list[Pool]] = defaultdict(list)
-    for nodes in members.values():
-        for pool in reader.pools(nodes):
-            key = (pool.gres_name, pool.resource, pool.count, pool.kind, pool.cards, pool.vram_gb, pool.share)
-            alike[(*key, pool.vendor, pool.mig_profile, pool.cpu_arch, pool.nvlink, pool.accelerator)].append(pool)
-    pools = sorted(map(_merged, alike.values()), key=_best_first)
-    if cluster.waiting is not None:
-        pools = [replace(pool, queued=sum(w.jobs for w in cluster.waiting if _could_use(w, pool))) for pool in pools]
-    return Inventory(cluster, tuple(pools), reader.topics, site or Site(), catalog=catalog)
+    load = load_of(cluster)
+    for group in with_gpus:
+        for pool in reader.pools(group, free_on(group, load)):
+            alike[_POOL_LIKENESS(pool)].append(pool)
+    pools = [replace(pool, queued=queued_for(pool, load)) for pool in map(_merged, alike.values())]
+    pools.sort(key=_best_first)
+    return Inventory(cluster, tuple(pools), reader.topics, site or Site(), catalog=catalog, groups=groups)
+
+
+def _has_gpu_gres(node: Node) -> bool:
+    return any(gres.name == "gpu" for gres in node.gres)
 
 
 def _with_assumed_gpus(nodes: tuple[Node, ...], catalog: Catalog) -> Iterator[Node]:
     features = {name for node in nodes for name in node.features}
     of_cards = {name for name in features if read_clue(name, catalog).topic in ("model", "family")}
-    return (
-        replace(node, gres=(Gres("gpu"),), gres_free=None) for node in nodes if not of_cards.isdisjoint(node.features)
-    )
-
-
-def _could_use(waiting: Waiting, pool: Pool) -> bool:
-    if pool.gres_name != "gpu" or waiting.resource not in ("", pool.resource):
-        return False
-    nodes = (
-        group.node
-        for group in pool.groups
-        if not waiting.partitions or {*group.node.partitions} & {*waiting.partitions}
-    )
-    return any(satisfies(waiting.constraint, node.features) for node in nodes)
-
-
-def _likeness(node: Node) -> tuple[object, ...]:
-    shape = (
-        node.cpu_arch,
-        node.cpus,
-        node.threads_per_core,
-        node.memory_mb,
-        node.up,
-        node.closed,
-        node.taints,
-        node.reserved_by,
-        node.all_taints,
-        node.stated_cards,
-    )
-    return (node.gres, node.accelerators, node.features, node.inactive_features, node.partitions, *shape)
+    for node in nodes:
+        yield node if of_cards.isdisjoint(node.features) else replace(node, gres=(Gres("gpu"),), gres_free=None)
 
 
 def _merged(pools: list[Pool]) -> Pool:
@@ -99,10 +78,8 @@ class _Reader:
         self.misleading = self._misleading_partitions(nodes)
         self.known: dict[tuple[object, ...], dict[str, Device]] = {}
 
-    def pools(self, nodes: list[Node]) -> Iterator[Pool]:
-        node = nodes[0]
-        group, counted = NodeGroup(node, tuple(node.name for node in nodes)), [node.gres_free for node in nodes]
-        frees = repeat(None) if None in counted else map(sum, zip(*filter(None, counted)))
+    def pools(self, group: NodeGroup, frees: Sequence[int | None]) -> Iterator[Pool]:
+        node = group.node
         for accelerator, free, card in zip(node.accelerators, frees, node.stated_cards or repeat("")):
             stated = (f"site profile={self._stated(card).text}",) if card else ()
             device = self.accelerator(replace(accelerator, names=(*stated, *accelerator.names)))

@@ -37,8 +37,10 @@ def readable(resource: str, amount: float) -> Amount:
     name = plain_name(resource)
     if name == "cpu":
         return Amount(amount / MILLI, "cpu")
-    if name in ("memory", "ephemeral-storage") or name.startswith("hugepages-"):
+    if name == "memory" or name.startswith("hugepages-"):
         return Amount(amount / MEBI, "mem")
+    if name == "ephemeral-storage":
+        return Amount(amount / MEBI, "disk")
     return Amount(amount)
 
 

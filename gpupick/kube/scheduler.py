@@ -13,7 +13,7 @@ from gpupick.kube.validity import require_valid_names
 from gpupick.model import Cluster, Finding, Inventory, Job, Need, Request, Site
 from gpupick.model.cluster import SchedulerName
 from gpupick.model.plan import Plan
-from gpupick.model.scheduler import Form, Search
+from gpupick.model.scheduler import Form, Search, answer_to_dry_run
 from gpupick.model.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -64,6 +64,4 @@ class Kubernetes:
 
         # Quotas judge a Job's Pods, not the Job.
         accepted, said = dry_run(POD.write(replace(request, nodes=1, site=Site())), self.connection)
-        if accepted:
-            return Finding("accepted", "hint", f"the scheduler would take it\n{said}", "")
-        return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")
+        return answer_to_dry_run(accepted, said)

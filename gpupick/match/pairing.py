@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gpupick.match.access import most_cpus, most_memory_mb
 from gpupick.match.hardware import carved_share
+from gpupick.match.room import Span, cpu_span, cpus_per_core, least_of, memory_span
 from gpupick.model import Need, Node, Partition, Pool
 from gpupick.model.plan import Pairing
 from gpupick.model.units import MB_PER_GB
@@ -15,6 +15,7 @@ from gpupick.model.units import MB_PER_GB
 _UNKNOWN_CARD_GB = 16
 _CPUS_PER_GPU = 4
 _LEAST_USEFUL_MB = 100  # RealMemory is 1 where a site does not schedule memory
+_WORTH_ROUNDING_MB = 8 * MB_PER_GB
 
 
 class Landing(NamedTuple):
@@ -39,37 +40,52 @@ def pair(
     `wants_cpus`: the scheduler's own default, often one CPU, will not do.
     """
     vram_mb = math.ceil(_vram_gb(need, units, landings) * MB_PER_GB)
-    share_mb = _least([_share(landing, units, landing.node.memory_mb) for landing in landings])
-    share_cpus = _least([_share(landing, units, landing.node.cpus) for landing in landings])
-    cap_cpus = _least([most_cpus(landing.node, landing.partition, need)[0] for landing in landings])
-    fair_cpus = _least([share_cpus, cap_cpus])
-    cpus = need.cpus or _unstated_cpus(need, landings, wants_cpus, fair_cpus, cap_cpus)
+    fractions = [(landing.node, _fraction_of_node(landing, units)) for landing in landings]
+    share_mb = least_of(*(_part(node.memory_mb, fraction) for node, fraction in fractions))
+    share_cpus = least_of(*(_part(node.cpus, fraction) for node, fraction in fractions))
+    allowed_cpus = cpus_allowed(need, landings)
+
+    cpus = need.cpus or _unstated_cpus(need, landings, wants_cpus, share_cpus, allowed_cpus)
     default_mb = max(filter(None, (_default_mb(landing, need, cpus) for landing in landings)), default=None)
-    if need.host_mem_gb:
-        mem_mb: int | None = math.ceil(need.host_mem_gb * MB_PER_GB)
-    else:
-        cap_mb = _least([share_mb, *(most_memory_mb(landing.node, landing.partition, need)[0] for landing in landings)])
-        mem_mb = _estimate(vram_mb, default_mb, cap_mb)
-    mem_mb = mem_mb and max(mem_mb, landings[0].partition.min_mb_per_node or 0)
-    # Slurm would raise the CPU count itself, but may then refuse the job or pick the wrong partition's figure.
-    per_cpu = _least([p.default_mb_per_cpu if memory_follows_cpus else p.max_mb_per_cpu for _, p, _, _ in landings])
-    if mem_mb and per_cpu and (cpus or 1) < math.ceil(mem_mb / per_cpu):
-        most = fair_cpus if memory_follows_cpus and not need.host_mem_gb else cap_cpus
-        cpus = max(cpus or 1, min(math.ceil(mem_mb / per_cpu), most or 2**30))
-    if cpus and cpus % tasks:  # the tasks get equal parts
-        cpus = max(tasks, min(math.ceil(cpus / tasks), (cap_cpus or 2**30) // tasks) * tasks)
-    if mem_mb and per_cpu:
-        mem_mb = (cpus or 1) * per_cpu if memory_follows_cpus else min(mem_mb, (cpus or 1) * per_cpu)
-    # A job waits for DefMemPerGPU to be free even when --mem is less; only --mem-per-gpu overrides it.
-    per_gpu = any(
-        (partition.default_mb_per_gpu or 0) * need.gpu_count > (mem_mb or math.inf) and pool.gres_name == "gpu"
-        for _, partition, pool, _ in landings
-    )
+    mem_mb = _memory(need, landings, max(_whole_gigabytes(vram_mb), default_mb or 0), share_mb)
+
+    # Slurm would add the CPUs that the memory takes, but may then refuse the job or use the wrong partition's figure.
+    per_cpu = memory_per_cpu(landings, memory_follows_cpus)
+    if mem_mb and per_cpu and mem_mb > per_cpu * (cpus or 1):
+        estimated = memory_follows_cpus and not need.host_mem_gb
+        affordable = least_of(math.ceil(mem_mb / per_cpu), allowed_cpus.most, share_cpus if estimated else None)
+        cpus = max(cpus or 1, affordable or 1)
+    cpus = cpus and _in_equal_parts(cpus, tasks, None if need.cpus else allowed_cpus.most)
+    if mem_mb and per_cpu and memory_follows_cpus:
+        mem_mb = (cpus or 1) * per_cpu
+    elif mem_mb and per_cpu and not need.host_mem_gb:
+        mem_mb = min(mem_mb, (cpus or 1) * per_cpu)
+    per_gpu = bool(mem_mb) and any(_default_for_gpus(landing, need) > (mem_mb or 0) for landing in landings)
     return Pairing(cpus, mem_mb, per_gpu, vram_mb, default_mb, share_mb, share_cpus)
 
 
-def _least(values: Sequence[int | None]) -> int | None:
-    return min((value for value in values if value is not None), default=None)
+def cpus_allowed(need: Need, landings: Sequence[Landing]) -> Span:
+    return _narrowest([cpu_span(landing.node, landing.partition, need) for landing in landings])
+
+
+def memory_per_cpu(landings: Sequence[Landing], memory_follows_cpus: bool) -> int | None:
+    """What one CPU brings: at most, or exactly where the site takes no memory option."""
+    partitions = (landing.partition for landing in landings)
+    return least_of(*(one.default_mb_per_cpu if memory_follows_cpus else one.max_mb_per_cpu for one in partitions))
+
+
+def schedules_memory(node: Node) -> bool:
+    return node.memory_mb is None or node.memory_mb >= _LEAST_USEFUL_MB
+
+
+def mps_can_cap(pools: Sequence[Pool]) -> bool:
+    """Whether a Slurm job's own daemon can hold it to a share of any of these."""
+    whole = all(pool.kind == "whole" and pool.cards and not pool.accelerator for pool in pools)
+    return whole and all(card.mps == "full" for pool in pools for card in pool.cards)
+
+
+def _narrowest(spans: Sequence[Span]) -> Span:
+    return Span(max(span.least for span in spans), least_of(*(span.most for span in spans)))
 
 
 def _vram_gb(need: Need, units: int, landings: Sequence[Landing]) -> float:
@@ -81,51 +97,74 @@ def _vram_gb(need: Need, units: int, landings: Sequence[Landing]) -> float:
     return min(sizes, default=_UNKNOWN_CARD_GB) * units
 
 
-def mps_can_cap(pools: Sequence[Pool]) -> bool:
-    """Whether a Slurm job's own daemon can hold it to a share of any of these."""
-    whole = all(pool.kind == "whole" and pool.cards and not pool.accelerator for pool in pools)
-    return whole and all(card.mps == "full" for pool in pools for card in pool.cards)
-
-
-def _share(landing: Landing, units: int, total: int | None) -> int | None:
+def _fraction_of_node(landing: Landing, units: int) -> float:
     """By count or, if that is more, by size: a whole card beside slices is due more than each of them."""
-    if total is None:
-        return None
+    if landing.partition.whole_node:
+        return 1
     rivals = [pool for pool in landing.neighbours if pool.gres_name == landing.pool.gres_name]
     by_count = 1 / sum(pool.count for pool in rivals)
     by_size = (landing.pool.share or 1) / sum(pool.count * (pool.share or 1) for pool in rivals)
     if landing.pool.sharing == "hami" and landing.pool.accelerator:  # counted in slots, any of which may fill a card
         by_size *= landing.pool.accelerator.units_per_card or 1
-    return math.floor(total * min(1, units * max(by_count, by_size)) + 1e-6)
+    return min(1, units * max(by_count, by_size))
+
+
+def _part(total: int | None, fraction: float) -> int | None:
+    return None if total is None else math.floor(round(total * fraction, 6))
 
 
 def _unstated_cpus(
-    need: Need, landings: Sequence[Landing], wanted: bool, share_cpus: int | None, cap: int | None
+    need: Need, landings: Sequence[Landing], wanted: bool, share_cpus: int | None, allowed: Span
 ) -> int | None:
-    """Unless a count is wanted, Slurm's default serves, as long as DefCpuPerGPU does not ask for too many."""
+    """None leaves it to Slurm's default, which serves unless it is too many for a node or too few for a limit."""
+    fair = max(1, least_of(share_cpus, allowed.most) or 0) if share_cpus is not None or allowed.most else None
     if wanted:
-        usual = min(_CPUS_PER_GPU * need.gpu_count, math.inf if share_cpus is None else share_cpus)
-        return int(max(1, usual, landings[0].partition.min_cpus_per_node or 0))
-    too_many = any(
-        (landing.partition.default_cpus_per_gpu or 0) * need.gpu_count > (cap or math.inf) for landing in landings
-    )
-    return max(1, share_cpus or 1) if too_many else None
+        return max(allowed.least, least_of(_CPUS_PER_GPU * need.gpu_count, fair) or 1)
+    by_default = max((landing.partition.default_cpus_per_gpu or 0) * need.gpu_count for landing in landings)
+    if allowed.most is not None and by_default > allowed.most:
+        return max(allowed.least, fair or 1)
+    return allowed.least if allowed.least > 1 else None
+
+
+def _in_equal_parts(cpus: int, tasks: int, most: int | None) -> int:
+    each = math.ceil(cpus / tasks)
+    if most is not None:
+        each = min(each, most // tasks)
+    return max(1, each) * tasks
+
+
+def _default_for_gpus(landing: Landing, need: Need) -> int:
+    """A job waits for DefMemPerGPU to be free even when --mem is less; only --mem-per-gpu overrides it."""
+    if landing.pool.gres_name != "gpu":
+        return 0
+    gpus = landing.pool.count if landing.partition.whole_node else need.gpu_count
+    return (landing.partition.default_mb_per_gpu or 0) * gpus
 
 
 def _default_mb(landing: Landing, need: Need, cpus: int | None) -> int | None:
-    partition, threads = landing.partition, landing.node.threads_per_core
-    if partition.default_mb_per_gpu and landing.pool.gres_name == "gpu":
-        return partition.default_mb_per_gpu * need.gpu_count
-    if partition.default_mb_per_cpu:
-        asked = cpus or (partition.default_cpus_per_gpu or 0) * need.gpu_count or 1
-        return partition.default_mb_per_cpu * math.ceil(asked / threads) * threads
-    return partition.default_mb_per_node
+    partition, node = landing.partition, landing.node
+    if for_gpus := _default_for_gpus(landing, need):
+        return for_gpus
+    if not partition.default_mb_per_cpu:
+        return partition.default_mb_per_node or (node.memory_mb if partition.whole_node else None)
+    taken = cpus or (partition.default_cpus_per_gpu or 0) * need.gpu_count or 1
+    if partition.whole_node:
+        taken = node.cpus or taken
+    return partition.default_mb_per_cpu * math.ceil(taken / cpus_per_core(node)) * cpus_per_core(node)
 
 
-def _estimate(vram_mb: int, default_mb: int | None, cap_mb: int | None) -> int | None:
-    wanted = max(math.ceil(vram_mb / MB_PER_GB) * MB_PER_GB, default_mb or 0)
-    if cap_mb is None or wanted <= cap_mb:
-        return wanted
-    if cap_mb < _LEAST_USEFUL_MB:
+def _memory(need: Need, landings: Sequence[Landing], wanted_mb: int, share_mb: int | None) -> int | None:
+    if need.host_mem_gb:
+        # A namespace's LimitRange refuses a Pod under its minimum.
+        return max(math.ceil(need.host_mem_gb * MB_PER_GB), landings[0].partition.min_mb_per_node or 0)
+    if not all(schedules_memory(landing.node) for landing in landings):
         return None
-    return cap_mb // MB_PER_GB * MB_PER_GB if cap_mb >= 8 * MB_PER_GB else cap_mb
+    allowed = _narrowest([memory_span(landing.node, landing.partition, need) for landing in landings])
+    cap_mb = least_of(share_mb, allowed.most)
+    if cap_mb is not None and wanted_mb > cap_mb:
+        wanted_mb = cap_mb // MB_PER_GB * MB_PER_GB if cap_mb >= _WORTH_ROUNDING_MB else cap_mb
+    return max(wanted_mb, allowed.least) or None
+
+
+def _whole_gigabytes(megabytes: int) -> int:
+    return math.ceil(megabytes / MB_PER_GB) * MB_PER_GB

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from gpupick.model.load import Load, NodeLoad, Waiting
 from gpupick.model.namespace import PodRule
+from gpupick.model.settings import CpuUnit, Reservation, Settings
 
 SchedulerName = Literal["slurm", "kubernetes"]
 Origin = Literal["live", "file", "demo", "offline"]
+Per = Literal["job", "node", "gpu", "job-minutes"]  # the last counts the job's amount times its time limit
+Restriction = Literal["", "accounts", "groups", "QOS", "administrators"]
+Enforcement = Literal["NO", "ANY", "ALL"]
+Barrier = Literal[
+    "", "down", "stopped", "root", "not root", "reservation", "submit host", "groups", "accounts", "qos",
+    "association", "no jobs", "profile", "other options",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -45,9 +54,11 @@ class Taint:
 class Limit:
     """A cap from a quota, a QOS, an association or a site profile."""
 
-    resource: str  # "cpu", "mem" (in MB), "node", "gpu", "gpu:TYPE" or a Kubernetes resource
+    # "cpu", "mem" (in MB), "node", "billing", "minutes", "running jobs", "queued jobs",
+    # a GRES such as "gpu" or "gpu:TYPE", "license/NAME", or a Kubernetes resource
+    resource: str
     amount: int
-    per: str  # "job", "node" or "gpu"
+    per: Per
     name: str  # what a user would look it up by
     gres_type: str = ""  # it holds only on nodes with this type
     least: bool = False  # the job must take at least the amount
@@ -58,7 +69,7 @@ class Limit:
 class Node:
     name: str
     gres: tuple[Gres, ...] = ()
-    gres_free: tuple[int, ...] | None = None  # one figure for each entry of `gres`, or of `accelerators`
+    gres_free: tuple[int, ...] | None = None  # a copy of the Load's, for snapshots and released programs
     features: tuple[str, ...] = ()  # on Kubernetes, labels as `key=value`
     inactive_features: tuple[str, ...] = ()  # those of `features` that only a reboot would bring
     partitions: tuple[str, ...] = ()
@@ -75,6 +86,18 @@ class Node:
     all_taints: tuple[Taint, ...] = ()  # that bar Pods, each with its exact value
     other_labels: tuple[str, ...] | None = None  # than `features`, where known; they differ within a NodeGroup
     allocatable: tuple[Gres, ...] = ()  # every Kubernetes resource: CPUs in thousandths, memory in bytes
+    sockets: int | None = None
+    cores_per_socket: int | None = None
+    cpus_are_cores: bool = False  # the site counts one CPU for each core, whatever its threads
+    tmp_mb: int | None = None
+    weight: int = 1  # Slurm fills the lightest nodes first
+    reservations: tuple[str, ...] = ()  # that hold it, now or later
+
+
+@dataclass(frozen=True)
+class BillingWeight:
+    resource: str  # as in a Limit
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -83,8 +106,8 @@ class Partition:
 
     name: str
     described: bool = True
-    closed: str = ""  # why it takes no job of this user
-    restricted_to: str = ""  # "accounts", "groups" or "QOS": it may take none
+    closed: str = ""  # why it takes no job of this user, in words; code looks at `barrier`
+    restricted_to: Restriction = ""  # it may take none
     hidden: bool = False
     preemptible: bool = False
     max_minutes: int | None = None
@@ -103,6 +126,17 @@ class Partition:
     max_minutes_by: str = ""  # the limit's name, unless it is the partition's own
     min_gpus: int = 0
     is_default: bool = False
+    barrier: Barrier = ""
+    max_minutes_of_its_own: int | None = None  # where `max_minutes_by` names a shorter limit
+    default_minutes: int | None = None
+    whole_node: bool = False  # a job is given every CPU and GPU of its nodes
+    cpu_unit: CpuUnit | None = None  # in place of the cluster's
+    max_cpus_per_socket: int | None = None
+    tier: int = 1  # of a job's partitions, Slurm tries the highest first
+    alternate: str = ""  # takes its jobs while it is stopped
+    billing_weights: tuple[BillingWeight, ...] = ()
+    own_association: bool = False  # the user has one for this partition alone, so it cannot stand in a list
+    unseen_nodes: tuple[str, ...] = ()  # in it, though Slurm does not show them
     pod_rules: tuple[PodRule, ...] = ()  # of a namespace; `limits` has what they leave to a written request
 
 
@@ -119,16 +153,8 @@ class Route:
     one_partition: bool = False
     options: tuple[str, ...] = ()
     assumed: bool = False  # from a site profile, not the scheduler
-
-
-@dataclass(frozen=True)
-class Waiting:
-    """Queued GPU jobs that ask for the same."""
-
-    jobs: int
-    partitions: tuple[str, ...] = ()
-    resource: str = ""
-    constraint: str = ""
+    needs_reservation: bool = False
+    default_in: tuple[str, ...] = ()  # the partitions in which its QOS is the default, where that is not all
 
 
 @dataclass(frozen=True)
@@ -144,9 +170,26 @@ class Cluster:
     runtime_classes: tuple[str, ...] | None = None
     unread: tuple[str, ...] = ()  # what the scheduler would not show
     gres_shown: bool = True
-    waiting: tuple[Waiting, ...] | None = None
-    enforce_part_limits: str = "NO"
+    waiting: tuple[Waiting, ...] | None = None  # a copy of the Load's, as is each node's `gres_free`
+    enforce_part_limits: Enforcement = "NO"
     maintenance_at: float | None = None
-    # These two are the user's own, and no snapshot holds them.
+    # No snapshot holds the rest, save for `settings`.
     routes: tuple[Route, ...] = ()  # the default first; none where accounts are not enforced or not known
-    reservations: tuple[str, ...] = ()
+    reservations: tuple[str, ...] = ()  # those with GPUs that the user may use
+    settings: Settings = Settings()
+    bookings: tuple[Reservation, ...] | None = None  # every reservation
+    privileged: bool = False  # the user is root or Slurm's own, and so passes the reservations' lists
+    load: Load | None = field(default=None, compare=False, repr=False)
+
+
+def with_time_limit(partition: Partition, minutes: int, name: str) -> Partition:
+    """`max_minutes` is the shortest of all limits, while the partition's own MaxTime has rules of its own."""
+    if partition.max_minutes is not None and partition.max_minutes <= minutes:
+        return partition
+    its_own = partition.max_minutes_of_its_own if partition.max_minutes_by else partition.max_minutes
+    return replace(partition, max_minutes=minutes, max_minutes_by=name, max_minutes_of_its_own=its_own)
+
+
+def load_of(cluster: Cluster) -> Load:
+    """A cluster from a snapshot or a program has only the copies."""
+    return cluster.load or Load({node.name: NodeLoad(node.gres_free) for node in cluster.nodes}, cluster.waiting)

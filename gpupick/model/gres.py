@@ -9,6 +9,7 @@ from gpupick.model.cluster import Gres
 from gpupick.model.units import SIZE_SUFFIXES, parse_size
 
 SHARING = ("shard", "mps")
+DEVICES = ("gpu", *SHARING)
 _ENTRY = re.compile(r"([^,()]+)(?:\(([^)]*)\))?")
 
 

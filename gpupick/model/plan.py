@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gpupick.model.need import Job, Need
 from gpupick.model.pool import Fit, Inventory, Pool
 from gpupick.model.request import Request
-from gpupick.model.verdict import Verdict
+from gpupick.model.verdict import Obstacle, Verdict
 
 
 class Resort(IntEnum):
@@ -22,7 +22,7 @@ class Resort(IntEnum):
     SCAVENGING = 3  # where every partition is preemptible, the name tells which really is
     OTHER_PURPOSE = 4
     RESTRICTED = 5
-    RESERVED = 6  # somebody else's for days
+    CONCESSION = 6  # the job waits days for a reservation's end, or takes more CPUs than were asked for
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Candidate(NamedTuple):
     resort: Resort = Resort.NONE
     incidental_features: tuple[str, ...] = ()
     verdict: Verdict | None = None
+    fallbacks: Callable[[], Iterable[Candidate]] | None = None  # worked out if the verdict falls short of the claim
 
 
 def rank(candidate: Candidate) -> tuple[int, ...]:
@@ -65,6 +66,7 @@ class Plan:
     incidental_features: tuple[str, ...] = ()  # in the constraint, though they say nothing of the GPU
     reserve: Resort = Resort.NONE
     verdict: Verdict | None = None  # on the request's text
+    rejected_for: Obstacle | None = None  # with no request: why the judge turned down the best candidate
 
     @property
     def reach(self) -> int:

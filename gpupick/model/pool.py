@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple, TypeVar
 
 from gpupick.model.cards import GpuModel
 from gpupick.model.catalog import Catalog
-from gpupick.model.cluster import Accelerator, Cluster, Node, Partition, Route
+from gpupick.model.cluster import Accelerator, Cluster, Node, Partition, Route, load_of
+from gpupick.model.load import Load
 from gpupick.model.site import Site
 from gpupick.model.units import number
 
@@ -142,6 +143,20 @@ class Inventory:
     site: Site = Site()
     route: Route | None = None  # under which the cluster's partitions are seen
     catalog: Catalog | None = None  # in which the cards were looked up
+    groups: tuple[NodeGroup, ...] = ()  # of all nodes, with GPUs or not, in the scheduler's order
+
+    @cached_property
+    def load(self) -> Load:
+        return load_of(self.cluster)
+
+    @cached_property
+    def groups_in(self) -> dict[str, list[NodeGroup]]:
+        """By partition, with "" for nodes whose partitions are not shown."""
+        groups_in: dict[str, list[NodeGroup]] = {}
+        for group in self.groups or self.pools_on:
+            for name in group.node.partitions or ("",):
+                groups_in.setdefault(name, []).append(group)
+        return groups_in
 
     @cached_property
     def pools_on(self) -> dict[NodeGroup, list[Pool]]:

@@ -77,3 +77,9 @@ class Scheduler(Protocol[AskT]):
 
     def dry_run(self, request: Request) -> Finding:
         """The real scheduler's answer. Nothing is submitted."""
+
+
+def answer_to_dry_run(accepted: bool, said: str, when: str = "") -> Finding:
+    if accepted:
+        return Finding("accepted", "hint", f"the scheduler would take it{when}\n{said}", "")
+    return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")

@@ -23,15 +23,17 @@ _NOUNS = {"cpu": "CPU", "gpu": "GPU"}
 
 class Amount(NamedTuple):
     size: float
-    unit: str = ""  # "mem" for MB, "minutes", a noun in the singular, or nothing
+    unit: str = ""  # "mem" for MB of RAM, "disk" for MB, "minutes", a noun in the singular, or nothing
 
     def __str__(self) -> str:
         if self.unit == "mem":
+            return f"{gigabytes(self.size)} of RAM"
+        if self.unit == "disk":
             return gigabytes(self.size)
         if self.unit == "minutes":
             return duration(int(self.size))
         if not self.unit:
-            return number(self.size)
+            return number(self.size) if self.size else "none"
         return f"{number(self.size)} {_NOUNS.get(self.unit, self.unit)}{'' if self.size == 1 else 's'}"
 
 
@@ -102,6 +104,7 @@ class Verdict:
     outcome: Outcome
     places: tuple[Place, ...] = ()
     obstacles: tuple[Obstacle, ...] = ()
+    traps: tuple[Place, ...] = ()  # the scheduler may choose these too, and a limit then holds the job
 
     @cached_property
     def reached(self) -> dict[Pool, int]:

@@ -8,12 +8,15 @@ from typing import Any
 from gpupick.model import Inventory, Job, Need, Pool
 from gpupick.model.plan import Candidate, Plan, rank
 from gpupick.model.scheduler import Scheduler
+from gpupick.model.verdict import Verdict
 
 
 def choose(scheduler: Scheduler[Any], inventory: Inventory, need: Need, job: Job) -> Plan:
     search = scheduler.search(inventory, need, job)
     suitable = {fit.pool for fit in search.fits if fit.suitable}
+    first_choice = None
     for candidates in search.rounds:
+        first_choice = first_choice or min(candidates, key=rank, default=None)
         if best := _best(scheduler, candidates, suitable):
             return Plan(
                 inventory=best.inventory,
@@ -27,27 +30,36 @@ def choose(scheduler: Scheduler[Any], inventory: Inventory, need: Need, job: Job
                 reserve=best.resort,
                 verdict=best.verdict,
             )
-    return Plan(search.inventory, need, job, search.fits)
+    obstacles = _verdict_on(scheduler, first_choice).obstacles if first_choice else ()
+    cause = next((obstacle for obstacle in obstacles if obstacle.lasting), None)
+    return Plan(search.inventory, need, job, search.fits, rejected_for=cause)
 
 
 def _best(scheduler: Scheduler[Any], candidates: Sequence[Candidate], suitable: set[Pool]) -> Candidate | None:
     best = None
-    for proposed in sorted(candidates, key=rank):
-        if best and rank(best) <= rank(proposed):
-            break  # a verdict never improves on a claim
+    waiting = sorted(candidates, key=rank)
+    # A verdict never improves on a claim, so most candidates need none.
+    while waiting and (best is None or rank(waiting[0]) < rank(best)):
+        proposed = waiting.pop(0)
         judged = _judged(scheduler, proposed, suitable)
         if judged and (best is None or rank(judged) < rank(best)):
             best = judged
+        if proposed.fallbacks and (judged is None or rank(judged) > rank(proposed)):
+            waiting = sorted((*proposed.fallbacks(), *waiting), key=rank)
     return best
 
 
 def _judged(scheduler: Scheduler[Any], candidate: Candidate, suitable: set[Pool]) -> Candidate | None:
     """None unless the very text that the user gets can start, and only on suitable GPUs."""
-    inventory, request = candidate.inventory, candidate.request
-    text = scheduler.usual_form(request.need, request.job, request.site).write(request)
-    verdict = scheduler.judge(scheduler.parse(text, inventory.cluster, {}), inventory)
-    if not verdict.can_ever_start or not suitable.issuperset(verdict.reached):
+    verdict = _verdict_on(scheduler, candidate)
+    if not verdict.can_ever_start or verdict.traps or not suitable.issuperset(verdict.reached):
         return None
     confirmed = (pool for pool in candidate.reached if pool in verdict.reached)
     reached = {pool: min(candidate.reached[pool], verdict.reached[pool]) for pool in confirmed}
     return candidate._replace(reached=reached, verdict=verdict) if reached else None
+
+
+def _verdict_on(scheduler: Scheduler[Any], candidate: Candidate) -> Verdict:
+    inventory, request = candidate.inventory, candidate.request
+    text = scheduler.usual_form(request.need, request.job, request.site).write(request)
+    return scheduler.judge(scheduler.parse(text, inventory.cluster, {}), inventory)

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 
 from gpupick.model import Cluster, Limit, Node, Partition, Route, Site
 from gpupick.model.clock import to_minutes
+from gpupick.model.cluster import Barrier, Per, with_time_limit
 from gpupick.model.hostlist import expand
 from gpupick.model.site import CardRule, PartitionRule
 from gpupick.model.units import MB_PER_GB
@@ -53,8 +54,8 @@ def _ruled(route: Route, rules: Sequence[PartitionRule]) -> Iterator[Route]:
     ruled = [_ruled_partition(partition, route, rules) for partition in route.partitions]
     for options in dict.fromkeys(options for _, options in ruled):
         partitions = (
-            partition if own == options else replace(partition, closed=partition.closed or "takes other options")
-            for partition, own in ruled
+            partition if demanded == options else _closed(partition, "other options", "takes other options")
+            for partition, demanded in ruled
         )
         yield replace(route, partitions=tuple(partitions), options=options)
 
@@ -62,32 +63,41 @@ def _ruled(route: Route, rules: Sequence[PartitionRule]) -> Iterator[Route]:
 def _ruled_partition(
     partition: Partition, route: Route, rules: Sequence[PartitionRule]
 ) -> tuple[Partition, tuple[str, ...]]:
-    own = [rule for rule in rules if fnmatchcase(partition.name, rule.name)]
-    demands = [rule for rule in own if rule.account or rule.qos]
+    """With the options that it demands."""
+    matching = [rule for rule in rules if fnmatchcase(partition.name, rule.name)]
+    demands = [rule for rule in matching if rule.account or rule.qos]
     met = [rule for rule in demands if rule.account in (None, route.account) and rule.qos in (None, route.qos)]
     if demands and not met:
-        return replace(partition, closed=f"needs {demands[0].account or demands[0].qos}"), ()
-    own = [rule for rule in own if rule not in demands or rule in met]
-    minutes = min((to_minutes(rule.hours) for rule in own if rule.hours), default=None)
-    if minutes and minutes < (partition.max_minutes or minutes + 1):
-        partition = replace(partition, max_minutes=minutes, max_minutes_by=_BY)
-    partition = replace(
-        partition,
-        closed=partition.closed or f"is closed by {_BY}" * any(rule.closed for rule in own),
-        restricted_to="" if met else partition.restricted_to,
-        limits=(*partition.limits, *(limit for rule in own for limit in _limits(rule))),
-    )
-    return partition, tuple(option for rule in own for option in rule.options)
+        return _closed(partition, "profile", f"needs {demands[0].account or demands[0].qos}"), ()
+    holding = [rule for rule in matching if rule not in demands or rule in met]
+    limits = tuple(limit for rule in holding for limit in _limits(rule))
+    partition = replace(partition, limits=(*partition.limits, *limits))
+    for limit in limits:
+        if limit.resource == "minutes":
+            partition = with_time_limit(partition, limit.amount, _BY)
+    if met:
+        partition = replace(partition, restricted_to="")
+    if any(rule.closed for rule in holding):
+        partition = _closed(partition, "profile", f"is closed by {_BY}")
+    return partition, tuple(option for rule in holding for option in rule.options)
+
+
+def _closed(partition: Partition, barrier: Barrier, why: str) -> Partition:
+    return partition if partition.closed else replace(partition, barrier=barrier, closed=why)
 
 
 def _limits(rule: PartitionRule) -> Iterator[Limit]:
-    for resource, amount, per in (
+    """A profile states a submit filter's rules, and those refuse."""
+    caps: tuple[tuple[str, float | None, Per], ...] = (
         ("cpu", rule.cpus_per_gpu, "gpu"),
         ("mem", rule.memory_gb_per_gpu and rule.memory_gb_per_gpu * MB_PER_GB, "gpu"),
-        (f"gpu:{rule.gres}" if rule.gres else "gpu", rule.gpus, "job"),
+        (f"gpu:{rule.gres}".lower() if rule.gres else "gpu", rule.gpus, "job"),
         ("cpu", rule.cpus, "job"),
         ("mem", rule.memory_gb and rule.memory_gb * MB_PER_GB, "job"),
         ("node", rule.nodes, "job"),
-    ):
+    )
+    for resource, amount, per in caps:
         if amount is not None:
-            yield Limit(resource, int(amount), per, _BY, rule.gres or "")
+            yield Limit(resource, int(amount), per, _BY, rule.gres or "", refuses=True)
+    if rule.hours:
+        yield Limit("minutes", to_minutes(rule.hours), "job", _BY, refuses=True)

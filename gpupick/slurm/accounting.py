@@ -1,176 +1,152 @@
-"""From `sacctmgr` to the ways in which this user may submit: each account and QOS, with what it opens and limits."""
+"""The ways in which this user may submit: each account and QOS, with the partitions as a job finds them that way."""
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 
-from gpupick.model import Limit, Partition, Route
-from gpupick.model.clock import parse_minutes
-from gpupick.model.gres import parse_count
-from gpupick.slurm.scontrol import Record, names_in
+from gpupick.model import Cluster, Limit, Partition, Route
+from gpupick.model.cluster import Barrier, with_time_limit
+from gpupick.slurm.books import Books
+from gpupick.slurm.partitions import interrupts
+from gpupick.slurm.qos_limits import Holders, Totals, has_flag, limits_that_count
+from gpupick.slurm.records import Record, names_in
+from gpupick.slurm.releases import release_of
 
-_QOS = (
-    "Name",
-    "Flags",
-    "MaxWall",
-    "MaxTRES",
-    "MaxTRESPerNode",
-    "MaxTRESPU",
-    "MaxTRESPA",
-    "GrpTRES",
-    "MinTRES",
-    "MaxJobsPU",
-    "MaxSubmitPU",
-    "PreemptMode",
-)
-_USER = (
-    "Cluster",
-    "Account",
-    "Partition",
-    "QOS",
-    "DefaultQOS",
-    "MaxWall",
-    "MaxTRES",
-    "MaxTRESPerNode",
-    "GrpTRES",
-    "MaxJobs",
-    "MaxSubmit",
-)
-_ACCOUNT = ("Cluster", "Account", "ParentName", "GrpTRES")
-_TRES_LIMITS = {
-    "MaxTRES": "MaxTRESPerJob",
-    "MaxTRESPerNode": "MaxTRESPerNode",
-    "MaxTRESPU": "MaxTRESPerUser",
-    "MaxTRESPA": "MaxTRESPerAccount",
-    "GrpTRES": "GrpTRES",
-}
-_HIERARCHICAL_SINCE = "23.11"  # AllowAccounts takes in sub-accounts
-Holder = tuple[str, Record]  # what sets limits, and its record
+_SUB_ACCOUNTS_SINCE = (23, 2)  # AllowAccounts and DenyAccounts take in the accounts below those named
+_JOB_COUNTS = ("running jobs", "queued jobs")
 
 
-def queries(user: str) -> list[tuple[str, ...]]:
-    show = ("sacctmgr", "-nP", "show")
-    return [
-        (*show, "assoc", f"user={user}", f"format={','.join(_USER)}"),
-        (*show, "assoc", "user=", f"format={','.join(_ACCOUNT)}"),
-        (*show, "qos", f"format={','.join(_QOS)}"),
-        (*show, "user", f"name={user}", "format=DefaultAccount"),
-    ]
+def read_routes(books: Books, cluster: Cluster, records: Mapping[str, Record], config: Record) -> tuple[Route, ...]:
+    """`records` holds each partition's own. The user's default comes first."""
+    return tuple(_Routes(books, cluster, records, config).all())
 
 
-def read_routes(
-    answers: Sequence[str], partitions: Sequence[Partition], rules: Mapping[str, Record], config: Record
-) -> tuple[Route, ...]:
-    """`answers` are to `queries`; `rules` holds each partition's own record. The user's default comes first."""
-    own, accounts, qos = (list(_rows(text, keys)) for text, keys in zip(answers, (_USER, _ACCOUNT, _QOS)))
-    cluster = config.get("ClusterName", "").lower()
-    books = _Books(
-        {row["Account"]: row for row in accounts if row["Cluster"].lower() == cluster},
-        {row["Name"]: row for row in qos},
-        config,
-    )
-    by_account: dict[str, dict[str, Record]] = {}
-    for row in sorted(own, key=lambda row: row["Account"] != answers[3].strip()):
-        if row["Cluster"].lower() == cluster:
-            by_account.setdefault(row["Account"], {})[row["Partition"]] = row
-    return tuple(
-        Route(
-            tuple(
-                books.judged(p, rules[p.name], associations.get(p.name) or associations.get(""), qos)
-                for p in partitions
-            ),
-            account,
-            qos,
-            default_account=account == answers[3].strip(),
-            default_qos=all(qos == _default_qos(row) for row in associations.values()),
-            denies_on_limit="DenyOnLimit" in books.qos.get(qos, {}).get("Flags", ""),
-            one_partition=any(associations),  # Slurm refuses a list where an association names a partition
-        )
-        for account, associations in by_account.items()
-        for qos in dict.fromkeys(
-            name for row in associations.values() for name in (_default_qos(row), *names_in(row["QOS"]))
-        )
-    )
+class _Routes:
+    def __init__(self, books: Books, cluster: Cluster, records: Mapping[str, Record], config: Record) -> None:
+        self.books, self.cluster, self.records, self.config = books, cluster, records, config
+        self.enforced = names_in(config.get("AccountingStorageEnforce", ""))
 
+    def all(self) -> Iterator[Route]:
+        partitions = [partition for partition in self.cluster.partitions if partition.name in self.records]
+        for account, by_partition in self.books.associations.items():
+            defaults = [_default_qos(association) for association in by_partition.values()]
+            granted = (name for association in by_partition.values() for name in names_in(association["QOS"]))
+            for name in dict.fromkeys((*defaults, *granted)):
+                qos = self.books.qos.get(name, {})
+                if has_flag(qos, "Relative") and has_flag(qos, "PartQOS"):
+                    continue  # its percentages are of a partition, so no job may name it
+                yield Route(
+                    tuple(self._as_seen(partition, by_partition, name) for partition in partitions),
+                    account,
+                    name,
+                    default_account=account == self.books.default_account,
+                    default_qos=set(defaults) == {name},
+                    denies_on_limit=has_flag(qos, "DenyOnLimit"),
+                    one_partition=any(by_partition),
+                    needs_reservation=has_flag(qos, "RequiresReservation"),
+                    default_in=() if set(defaults) == {name} else _default_in(name, partitions, by_partition),
+                )
 
-def _rows(text: str, keys: Sequence[str]) -> Iterator[Record]:
-    return (dict(zip(keys, cells)) for line in text.splitlines() if len(cells := line.split("|")) == len(keys))
+    def _as_seen(self, partition: Partition, by_partition: Mapping[str, Record], qos_name: str) -> Partition:
+        if partition.restricted_to in ("accounts", "QOS"):  # these are settled below
+            partition = replace(partition, restricted_to="")
+        association = by_partition.get(partition.name) or by_partition.get("")
+        if association is None:
+            return _barred(partition, "association", "is not in your associations")
+        if partition.name in by_partition:
+            partition = replace(partition, own_association=True)
+        if qos_name not in names_in(association["QOS"]):
+            return _barred(partition, "association", "is for other QOS")
+        record, qos = self.records[partition.name], self.books.qos.get(qos_name, {})
+        if not _admits(record, "Accounts", self._accounts_that_count(association["Account"])):
+            return _barred(partition, "accounts", "is for other accounts")
+        if not _admits(record, "Qos", [qos_name]):
+            return _barred(partition, "qos", "is for other QOS")
+        partition = _with_exemptions(partition, qos)
+        if "preempt/qos" in self.config.get("PreemptType", ""):
+            partition = replace(partition, preemptible=self._can_be_preempted(qos_name))
+        if "limits" not in self.enforced and "safe" not in self.enforced:
+            return partition
+        return _with_limits(partition, self._limits(partition, association, qos))
+
+    def _accounts_that_count(self, account: str) -> list[str]:
+        return self.books.lineage(account) if release_of(self.cluster.version) >= _SUB_ACCOUNTS_SINCE else [account]
+
+    def _can_be_preempted(self, name: str) -> bool:
+        """The victim's own row says only how; another QOS has to name it, or its jobs may preempt each other."""
+        stated, usual = self.books.qos.get(name, {}).get("PreemptMode", "cluster"), self.config.get("PreemptMode", "")
+        named = any(name in names_in(other["Preempt"]) for other in self.books.qos.values())
+        threatened = named or "within" in f"{stated},{usual}".lower()
+        return threatened and (interrupts(stated) or ("off" not in stated.lower() and interrupts(usual)))
+
+    def _limits(self, partition: Partition, association: Record, qos: Record) -> list[Limit]:
+        books = self.books
+        above = [books.accounts[name] for name in books.lineage(association["Account"]) if name in books.accounts]
+        partition_qos = books.qos.get(self.records[partition.name].get("QoS", "").lower(), {})
+        relative = has_flag(qos, "Relative") or has_flag(partition_qos, "Relative")
+        totals = self._totals if relative else {}
+        holders = Holders(qos, partition_qos, [association, *above], totals.get(partition.name, {}), totals.get("", {}))
+        return list(limits_that_count(holders, safe="safe" in self.enforced))
+
+    @cached_property
+    def _totals(self) -> Mapping[str, Totals]:
+        """By partition, with "" for the cluster."""
+        totals: dict[str, Counter[str]] = {}
+        for node in self.cluster.nodes:
+            amounts = Counter({"node": 1, "cpu": node.cpus or 0, "mem": node.memory_mb or 0})
+            for gres in node.gres:
+                amounts.update({gres.name.lower(): gres.count, f"{gres.name}:{gres.type}".lower(): gres.count})
+            for name in ("", *node.partitions):
+                totals.setdefault(name, Counter()).update(amounts)
+        return totals
 
 
 def _default_qos(association: Record) -> str:
-    allowed = names_in(association["QOS"])
-    return association["DefaultQOS"] or (allowed[0] if len(allowed) == 1 else "normal")
+    granted = names_in(association["QOS"])
+    return association["DefaultQOS"] or (granted[0] if len(granted) == 1 else "normal")
 
 
-@dataclass(frozen=True)
-class _Books:
-    accounts: Mapping[str, Record]
-    qos: Mapping[str, Record]
-    config: Record
-
-    def judged(self, partition: Partition, rules: Record, association: Record | None, qos: str) -> Partition:
-        """The partition as a job under this association and QOS finds it."""
-        partition = replace(partition, restricted_to=partition.restricted_to * (partition.restricted_to == "groups"))
-        if association is None:
-            return replace(partition, closed=partition.closed or "is not in your associations")
-        if closed := partition.closed or self._barred(rules, association, qos):
-            return replace(partition, closed=closed)
-        own = self.qos.get(qos, {})
-        if re.search("cancel|requeue|suspend", own.get("PreemptMode", "").lower()):
-            partition = replace(partition, preemptible=True)
-        if not re.search("limits|safe", self.config.get("AccountingStorageEnforce", "")):
-            return partition
-        holders = [(f"QOS {name}", self.qos[name]) for name in (rules.get("QoS", ""), qos) if name in self.qos]
-        holders = holders[:: -1 if "OverPartQOS" in own.get("Flags", "") else 1]
-        holders.append((f"account {association['Account']}", association))
-        return self._limited(partition, holders, own.get("Flags", ""))
-
-    def _lineage(self, account: str) -> list[str]:
-        lineage = [account]
-        while (parent := self.accounts.get(lineage[-1], {}).get("ParentName")) and parent not in lineage:
-            lineage.append(parent)
-        return lineage
-
-    def _barred(self, rules: Record, association: Record, qos: str) -> str:
-        lineage = self._lineage(association["Account"])
-        counted = lineage if self.config.get("SLURM_VERSION", "") >= _HIERARCHICAL_SINCE else lineage[:1]
-        for kind, label, own in (("Accounts", "accounts", counted), ("Qos", "QOS", [qos])):
-            allowed, denied = (set(names_in(rules.get(f"{verb}{kind}", ""))) for verb in ("Allow", "Deny"))
-            if (allowed - {"ALL"} and allowed.isdisjoint(own)) or not denied.isdisjoint(own):
-                return f"is for other {label}"
-        return "" if qos in names_in(association["QOS"]) else "is for other QOS"
-
-    def _limited(self, partition: Partition, holders: list[Holder], flags: str) -> Partition:
-        """Of each kind of limit the first that is set counts; an account's group limits always do."""
-        first = {key: (name, row[key]) for name, row in reversed(holders) for key in row if row[key]}
-        for key in ("MaxJobsPU", "MaxSubmitPU", "MaxJobs", "MaxSubmit"):
-            if key in first and first[key][1] == "0":
-                return replace(partition, closed=f"takes no jobs under {first[key][0]} ({key}=0)")
-        by, wall = first.get("MaxWall", ("", ""))
-        minutes = parse_minutes(wall)
-        if "PartitionTimeLimit" in flags or (minutes is not None and minutes < (partition.max_minutes or minutes + 1)):
-            partition = replace(partition, max_minutes=minutes, max_minutes_by=f"MaxWall of {by}")
-        limits = {
-            (key, limit.resource): limit
-            for holder in reversed(holders)
-            for key in _TRES_LIMITS
-            for limit in _tres(holder, key)
-        }
-        parents = [
-            (f"account {name}", self.accounts.get(name, {})) for name in self._lineage(holders[-1][1]["Account"])
-        ]
-        groups = (limit for holder in parents for limit in _tres(holder, "GrpTRES"))
-        least = re.search(r"gres/gpu=(\d+)", first.get("MinTRES", ("", ""))[1])
-        return replace(
-            partition, limits=(*partition.limits, *limits.values(), *groups), min_gpus=int(least[1]) if least else 0
-        )
+def _default_in(qos: str, partitions: Sequence[Partition], by_partition: Mapping[str, Record]) -> tuple[str, ...]:
+    associations = ((one.name, by_partition.get(one.name) or by_partition.get("")) for one in partitions)
+    return tuple(name for name, association in associations if association and _default_qos(association) == qos)
 
 
-def _tres(holder: Holder, key: str) -> Iterator[Limit]:
-    name, row = holder
-    for resource, amount in re.findall(r"([\w/:.+-]+)=([\d.]+[KMGTP]?)", row.get(key, "")):
-        count = parse_count(amount) // 2**20 if resource == "mem" and not amount.isdecimal() else parse_count(amount)
-        per = "node" if key == "MaxTRESPerNode" else "job"
-        yield Limit(resource.removeprefix("gres/"), count, per, f"{_TRES_LIMITS[key]} of {name}")
+def _admits(record: Record, kind: str, names: Sequence[str]) -> bool:
+    """Slurm reads a Deny list only where there is no Allow list."""
+    allowed, denied = (set(names_in(record.get(f"{verb}{kind}", "").lower())) for verb in ("Allow", "Deny"))
+    if allowed - {"all"}:
+        return not allowed.isdisjoint(names)
+    return denied.isdisjoint(names)
+
+
+def _barred(partition: Partition, barrier: Barrier, closed: str) -> Partition:
+    if partition.barrier not in ("", "down", "reservation"):  # those two can pass
+        return partition
+    return replace(partition, barrier=barrier, closed=closed)
+
+
+def _with_exemptions(partition: Partition, qos: Record) -> Partition:
+    if has_flag(qos, "PartitionTimeLimit"):
+        partition = replace(partition, max_minutes=None)
+    if has_flag(qos, "PartitionMaxNodes"):
+        partition = replace(partition, max_nodes=None)
+    if has_flag(qos, "PartitionMinNodes"):
+        partition = replace(partition, min_nodes=0)
+    return partition
+
+
+def _with_limits(partition: Partition, limits: Sequence[Limit]) -> Partition:
+    if not limits:
+        return partition
+    partition = replace(partition, limits=(*partition.limits, *limits))
+    for limit in limits:  # the same in the fields that people and programs read
+        if limit.resource == "minutes":
+            partition = with_time_limit(partition, limit.amount, limit.name)
+        elif limit.resource == "gpu" and limit.least:
+            partition = replace(partition, min_gpus=limit.amount)
+        elif limit.resource in _JOB_COUNTS and not limit.amount and not partition.closed:
+            partition = replace(partition, closed=f"takes no jobs: {limit.name} is 0", barrier="no jobs")
+    return partition

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from gpupick.model import Gres
-from gpupick.model.verdict import Obstacle
+from gpupick.model import Gres, Job, Need, Request
+from gpupick.model.gres import DEVICES
+from gpupick.model.verdict import Obstacle, Verdict
 from gpupick.slurm.words import Option
 
 Exclusive = Literal["", "node", "user", "mcs", "topo"]
@@ -90,6 +92,31 @@ class SlurmAsk:
     @property
     def all_gres(self) -> tuple[Gres, ...]:
         return (*self.gres_per_node, *self.gres_per_job, *self.gres_per_task, *self.gres_per_socket)
+
+    def request(self, need: Need, verdict: Verdict) -> Request:
+        """Amounts that the options leave open are the least that the job is given at any place."""
+        places = verdict.places
+        gpus = min((place.gpus for place in places), default=1)
+        nodes = self.nodes.least if self.nodes else 1
+        tasks = self.ntasks_per_node or math.ceil((self.ntasks or 1) / max(nodes, 1))
+        kinds = dict.fromkeys((gres.name, gres.type) for gres in self.all_gres if gres.name in DEVICES)
+        stated = {(gres.name, gres.type): gres.count for gres in self.gres_per_node}
+        devices = (Gres(name, kind, stated.get((name, kind), gpus)) for name, kind in kinds)
+        qos = ",".join(self.qos) or None
+        return Request(
+            need=need,
+            job=Job(self.text("job-name") or None, (), self.partitions, self.account or None, qos),
+            gres=(*devices, *(gres for gres in self.all_gres if gres.name not in DEVICES)),
+            minutes=self.minutes or 0,
+            nodes=nodes,
+            partitions=self.partitions,
+            constraint=self.constraint,
+            nodelist=self.nodelist,
+            exclude=self.exclude,
+            cpus=self.cpus_per_task and self.cpus_per_task * tasks,
+            mem_mb=min((place.mem_mb for place in places if place.mem_mb), default=None),
+            tasks_per_node=tasks,
+        )
 
     def text(self, name: str) -> str:
         """An option's value as it was written."""

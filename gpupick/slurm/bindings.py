@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from gpupick import programs
 from gpupick.model import ClusterError
-from gpupick.slurm.scontrol import Record
+from gpupick.slurm.records import Record
 
 SWITCH = "GPUPICK_PYSLURM"
 _Loaded = dict[str, dict[str, Record]]  # by a record's naming key, then by its name

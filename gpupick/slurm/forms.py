@@ -6,10 +6,11 @@ import math
 import re
 
 from gpupick.launch import launch
-from gpupick.model import Request, UsageError
+from gpupick.model import Job, Need, Request, Site, UsageError
 from gpupick.model.clock import format_minutes
 from gpupick.model.gres import format_gres
 from gpupick.model.hostlist import compress
+from gpupick.model.scheduler import Form
 from gpupick.model.shell import quote
 from gpupick.model.units import format_memory, printable
 from gpupick.need.comment import need_comment
@@ -37,10 +38,22 @@ def options(request: Request) -> dict[str, str]:
         "time": format_minutes(request.minutes),
     }
     stated = {name: printable(str(value)) for name, value in every.items() if value}
-    demanded = dict(printable(option)[2:].partition("=")[::2] for option in request.options)
-    if "ntasks" in demanded:  # a site wants it said, and it has to agree with the layout
-        demanded["ntasks"] = str(request.nodes * request.tasks_per_node)
-    return {**stated, **{name: value for name, value in demanded.items() if name not in stated}}
+    for name, _, value in (printable(option)[2:].partition("=") for option in request.options):
+        stated[name] = _with_demand(name, stated.get(name), value, request)
+    return stated
+
+
+def _with_demand(name: str, own: str | None, demanded: str, request: Request) -> str:
+    """An option that the site wants, beside the request's own."""
+    if name == "ntasks":  # it has to agree with the layout
+        return str(request.nodes * request.tasks_per_node)
+    if own is None:
+        return demanded
+    if name == "constraint":  # Slurm reads from left to right, so this AND takes in all of the request's own
+        return f"{own}&({demanded})" if "|" in demanded and "(" not in demanded else f"{own}&{demanded}"
+    if name == "exclude" or (name == "gres" and demanded.partition(":")[0] != request.gres[0].name):
+        return f"{own},{demanded}"
+    return own
 
 
 def header(request: Request) -> str:
@@ -49,7 +62,9 @@ def header(request: Request) -> str:
 
 def script(request: Request) -> str:
     start = launch(request)
-    lines = [*start.before, *["# Put your own commands in place of this one."] * (not request.job.command)]
+    lines = list(start.before)
+    if not request.job.command:
+        lines.append("# Put your own commands in place of this one.")
     lines.append(f"{_srun_step(request)} {_guarded(start.line)}" if start.as_step else start.line)
     shell = "#!/bin/bash -l" if request.site.modules else "#!/bin/bash"  # `module` needs a login shell
     return f"{shell}\n{need_comment(request.need)}{header(request)}\n" + "".join(f"{line}\n" for line in lines)
@@ -84,9 +99,13 @@ def _memory(request: Request) -> dict[str, str]:
     return {"mem": format_memory(request.mem_mb)}
 
 
+def _no_arrays(need: Need, job: Job, site: Site) -> UsageError | None:
+    return UsageError("only a batch script can be an array", "use `gpupick sbatch`") if job.array else None
+
+
 def _flags(request: Request) -> str:
-    if request.job.array:
-        raise UsageError("only a batch script can be an array", "use `gpupick sbatch`")
+    if refusal := _no_arrays(request.need, request.job, request.site):
+        raise refusal
     return " ".join(f"--{name}={quote(value)}" if value else f"--{name}" for name, value in options(request).items())
 
 
@@ -95,14 +114,15 @@ def _task(request: Request) -> str:
     start = launch(request)
     if not (request.job.command or request.job.container or request.mps):
         return ""
-    line = start.line if request.job.command or request.job.container else "bash -l"
-    setup = [re.sub(r"(^|  )# .*", "", line) for line in start.before]
-    task = (
-        f"bash -{'l' * bool(request.site.modules)}c {quote('; '.join(filter(None, (*setup, line))))}"
-        if setup
-        else _guarded(line)
-    )
-    return task if line != "bash -l" else f"--pty {task}"
+    interactive = not (request.job.command or request.job.container)
+    line = "bash -l" if interactive else start.line
+    setup = [re.sub(r"(^|  )# .*", "", step) for step in start.before]  # a comment would end the one line
+    if setup:
+        shell = "bash -lc" if request.site.modules else "bash -c"
+        task = f"{shell} {quote('; '.join(filter(None, (*setup, line))))}"
+    else:
+        task = _guarded(line)
+    return f"--pty {task}" if interactive else task
 
 
 def _guarded(line: str) -> str:
@@ -137,3 +157,12 @@ def _wrapped(request: Request, template: str) -> str:
         elif word.startswith("{") and words[-1:] and words[-1].startswith("-"):
             words.pop()
     return " ".join(words) + "\n"
+
+
+SCRIPT = Form("sbatch", "script", script, summary="write a batch script")
+FORMS = (
+    Form("header", "header", header),
+    SCRIPT,
+    Form("srun", "srun", srun, _no_arrays, "write an srun line"),
+    Form("salloc", "salloc", salloc, _no_arrays, "write a salloc line"),
+)

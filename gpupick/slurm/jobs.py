@@ -10,7 +10,7 @@ from gpupick.model import UsageError
 from gpupick.model.clock import parse_minutes
 from gpupick.model.gres import parse_count
 from gpupick.slurm.live import environment, refusal, require_slurm
-from gpupick.slurm.scontrol import Record, parse_record
+from gpupick.slurm.records import Record, parse_record
 
 _ACCOUNTED = ("State", "Elapsed", "MaxRSS", "NTasks", "NNodes", "ReqMem", "ExitCode", "WorkDir")
 _AS_OPTIONS = {

@@ -2,58 +2,84 @@
 
 from __future__ import annotations
 
-import contextlib
-import grp
 import os
-import pwd
 import re
 import shutil
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from gpupick import programs
 from gpupick.model import Cluster, ClusterError, NoClusterError
-from gpupick.slurm import accounting, bindings, queue, tables
-from gpupick.slurm.reservations import with_reservations
-from gpupick.slurm.scontrol import Record, cluster_from, parse_config, records_in
+from gpupick.model.cluster import load_of
+from gpupick.slurm import bindings, queue, sinfo, tables
+from gpupick.slurm.accounting import read_routes
+from gpupick.slurm.books import queries, read_books
+from gpupick.slurm.partitions import nodes_named_by
+from gpupick.slurm.records import Record, amount_in
+from gpupick.slurm.releases import release_of
+from gpupick.slurm.reservations import Lineages, require_usable, with_reservations
+from gpupick.slurm.scontrol import cluster_from, parse_config, records_in
+from gpupick.slurm.user import User, current_user
 
 _NO_CLUSTER_FIX = "run gpupick on a login node, or try `--demo`, or read saved output with `--from FILE`"
 _NO_CONFIGURATION = re.compile(r"configuration source|Unable to process configuration file|DNS SRV lookup failed")
 _CONFIG = ("scontrol", "show", "config")
 _PARTITIONS = ("scontrol", "-a", "-o", "show", "partition")
 _NODES = ("scontrol", "-a", "-d", "-o", "show", "node")  # -d adds GresUsed; -a, what is hidden
-_OPTIONAL = (("scontrol", "-o", "show", "reservation"), queue.QUERY)
+_RESERVATIONS = ("scontrol", "-o", "show", "reservation")
 
 
 def read_live(timeout_s: float = programs.DEFAULT_TIMEOUT_S, reservation: str | None = None) -> Cluster:
+    """A `reservation` changes nothing that is read, but must be open to the user."""
     sinfo_only = not shutil.which("scontrol") and shutil.which("sinfo")
     require_slurm("sinfo" if sinfo_only else "scontrol")
-    user, groups = _own_names()
     with programs.Calls(timeout_s, environment()) as calls:
-        if sinfo_only:
-            return _through_sinfo(calls, None)
-        settings, nodes, partitions = (calls.start(query) for query in (_CONFIG, _NODES, _PARTITIONS))
-        optional = [calls.start(query) for query in _OPTIONAL]
-        config = parse_config(settings().stdout)
-        enforced = "associations" in config.get("AccountingStorageEnforce", "")
-        books = [calls.start(query) for query in accounting.queries(user)] if enforced else []
-        if failed := next((done for done in (nodes(), partitions()) if done.returncode), None):
-            return _through_sinfo(calls, refusal(failed))
-        printed = records_in(f"{nodes().stdout}\n{partitions().stdout}")
-        rules: dict[str, Record] = {}
-        # Root passes AllowGroups, but those partitions are still someone else's.
-        own_groups = groups if os.getuid() else None
-        cluster = cluster_from(
-            _noting(bindings.through_library(printed), rules), config, own_groups, reservation is not None
-        )
-        reservations, waiting = map(programs.output_if_any, optional)
-        if enforced:
-            cluster = _with_routes(cluster, [programs.output_if_any(call) for call in books], rules, config)
-    own = {user, *groups, *(route.account or "" for route in cluster.routes)}
-    private = waiting is None or "jobs" in config.get("PrivateData", "")
-    cluster = with_reservations(cluster, reservations or "", own, reservation)
-    return _read_now(replace(cluster, waiting=None if private else queue.parse_queue(waiting or "")))
+        cluster = _through_sinfo(calls, None) if sinfo_only else _through_scontrol(calls, current_user())
+    if _names_several_clusters():
+        cluster = _lacking(cluster, "the other clusters of SLURM_CLUSTERS")
+    if reservation is not None:
+        require_usable(reservation, cluster)
+    return cluster
+
+
+def _through_scontrol(calls: programs.Calls, user: User) -> Cluster:
+    settings, nodes, partitions, reservations, waiting = (
+        calls.start(query) for query in (_CONFIG, _NODES, _PARTITIONS, _RESERVATIONS, queue.QUERY)
+    )
+    config = parse_config(settings().stdout)
+    release = release_of(config.get("SLURM_VERSION"))
+    has_accounts = "associations" in config.get("AccountingStorageEnforce", "")
+    accounts = [calls.start(query) for query in queries(user.name, release)] if has_accounts else []
+    if failed := next((done for done in (nodes(), partitions()) if done.returncode), None):
+        return _through_sinfo(calls, refusal(failed))
+
+    cluster, records = _nodes_and_partitions(f"{nodes().stdout}\n{partitions().stdout}", config, user)
+    if not config:
+        cluster = _lacking(cluster, "the cluster's settings, and so its defaults, your accounts and their limits")
+    lineages: Lineages = {}
+    if has_accounts:
+        cluster, lineages = _with_accounts(cluster, accounts, records, config)
+    cluster = _with_queue(cluster, programs.output_if_any(waiting), config)
+    if (booked := programs.output_if_any(reservations)) is None:
+        return _lacking(cluster, "reservations")
+    return with_reservations(cluster, booked, user, lineages)
+
+
+def _nodes_and_partitions(text: str, config: Record, user: User) -> tuple[Cluster, dict[str, Record]]:
+    """With each partition's own record."""
+    printed: Iterable[Record] = records_in(text)
+    unread: tuple[str, ...] = ()
+    try:
+        printed = bindings.through_library(printed)
+    except ClusterError as failure:
+        unread = (f"what pyslurm shows ({failure.message})",)
+    records: dict[str, Record] = {}
+    cluster = cluster_from(_noting(printed, records), config, user)
+    privileged = user.is_root or user.name == config.get("SlurmUser", "").partition("(")[0]
+    cluster = replace(_read_now(cluster), unread=unread, privileged=privileged)
+    return _with_unseen_nodes(cluster, records, config), records
 
 
 def _noting(records: Iterable[Record], partitions: dict[str, Record]) -> Iterator[Record]:
@@ -64,6 +90,48 @@ def _noting(records: Iterable[Record], partitions: dict[str, Record]) -> Iterato
         yield record
 
 
+def _with_unseen_nodes(cluster: Cluster, records: Mapping[str, Record], config: Record) -> Cluster:
+    """Before 23.02, scontrol hides cloud nodes while they are powered down, yet jobs land on them."""
+    if "SLURM_VERSION" in config and release_of(cluster.version) >= (23, 2):
+        return cluster  # what is still hidden then is a FUTURE node, which takes no job
+    shown = Counter(name for node in cluster.nodes for name in node.partitions)
+    short = [name for name, record in records.items() if (amount_in(record, "TotalNodes") or 0) > shown[name]]
+    if not short:
+        return cluster
+    names = {node.name for node in cluster.nodes}
+    unseen = {name: tuple(node for node in nodes_named_by(records[name]) if node not in names) for name in short}
+    partitions = tuple(replace(one, unseen_nodes=unseen.get(one.name, ())) for one in cluster.partitions)
+    return replace(cluster, partitions=partitions)
+
+
+def _with_accounts(
+    cluster: Cluster, calls: Sequence[programs.Call], records: Mapping[str, Record], config: Record
+) -> tuple[Cluster, Lineages]:
+    answers = [programs.output_if_any(call) for call in calls]
+    books = read_books([answer or "" for answer in answers], cluster.name or "", release_of(cluster.version))
+    if not (books.associations and books.qos):
+        return _lacking(cluster, "your accounts, QOS and their limits"), {}
+    if not books.accounts:
+        cluster = _lacking(cluster, "the limits that your accounts share")
+    if not books.default_account:
+        cluster = _lacking(cluster, "your default account")
+    routes = read_routes(books, cluster, records, config)
+    return replace(cluster, routes=routes), {account: books.lineage(account) for account in books.associations}
+
+
+def _with_queue(cluster: Cluster, text: str | None, config: Record) -> Cluster:
+    if text is None:
+        return _lacking(cluster, "the waiting jobs")
+    if "jobs" in config.get("PrivateData", ""):  # the user's own would pass for all
+        return cluster
+    waiting = queue.parse_queue(text)
+    return replace(cluster, waiting=waiting, load=load_of(cluster)._replace(waiting=waiting))
+
+
+def _lacking(cluster: Cluster, what: str) -> Cluster:
+    return replace(cluster, unread=(*cluster.unread, what))
+
+
 def _read_now(cluster: Cluster) -> Cluster:
     return replace(cluster, login_arch=os.uname().machine.replace("arm64", "aarch64"), read_at=time.time())
 
@@ -72,19 +140,10 @@ def _through_sinfo(calls: programs.Calls, problem: ClusterError | None) -> Clust
     """Where `scontrol` is missing or denied. A controller that did not answer is not asked again."""
     if problem and not ("denied" in problem.message.lower() and shutil.which("sinfo")):
         raise problem
-    from gpupick.slurm import sinfo  # rarely needed, and slow to load
-
     done = calls.start(sinfo.QUERY)()
     if done.returncode:
         raise problem or refusal(done)
     return _read_now(cluster_from(tables.merged(sinfo.read_tables(done.stdout)), {}))
-
-
-def _with_routes(cluster: Cluster, answers: Sequence[str | None], rules: dict[str, Record], config: Record) -> Cluster:
-    described = [partition for partition in cluster.partitions if partition.name in rules]
-    texts = [answer or "" for answer in answers]
-    routes = accounting.read_routes(texts, described, rules, config) if texts[0] and texts[2] else ()
-    return replace(cluster, routes=routes, unread=() if routes else ("your accounts, QOS and their limits",))
 
 
 def dry_run(script: str, timeout_s: float = programs.DEFAULT_TIMEOUT_S) -> tuple[bool, str]:
@@ -104,7 +163,9 @@ def require_slurm(program: str) -> None:
 
 def environment() -> dict[str, str]:
     """Without the variables that filter or reformat what Slurm's programs print."""
-    personal = ("SCONTROL_", "SQUEUE_", "SINFO_", "SACCT_", "SLURM_TIME_FORMAT")
+    personal: tuple[str, ...] = ("SCONTROL_", "SQUEUE_", "SINFO_", "SACCT_", "SLURM_TIME_FORMAT")
+    if _names_several_clusters():  # scontrol takes only one
+        personal += ("SLURM_CLUSTERS",)
     return {name: value for name, value in os.environ.items() if not name.startswith(personal)}
 
 
@@ -118,11 +179,6 @@ def refusal(done: programs.Done) -> ClusterError:
     return ClusterError(f"cannot read the cluster: {said}", "see whether `scontrol ping` works, then try again")
 
 
-def _own_names() -> tuple[str, set[str]]:
-    user, groups = str(os.getuid()), set()
-    with contextlib.suppress(KeyError):
-        user = pwd.getpwuid(os.getuid()).pw_name
-    for gid in {os.getgid(), *os.getgroups()}:
-        with contextlib.suppress(KeyError):
-            groups.add(grp.getgrgid(gid).gr_name)
-    return user, groups
+def _names_several_clusters() -> bool:
+    named = os.environ.get("SLURM_CLUSTERS", "")
+    return "," in named or named.lower() == "all"

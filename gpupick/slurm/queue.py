@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from gpupick.model import Waiting
-from gpupick.slurm.scontrol import names_in
+from gpupick.slurm.records import names_in
 
 QUERY = (
     "squeue",

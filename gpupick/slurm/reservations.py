@@ -1,77 +1,106 @@
-"""Reservations: nodes that are somebody else's for long, the user's own, and the next maintenance."""
+"""Reading reservations: which nodes they hold and when, and which of them are open to the user."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from gpupick.model import Cluster, Node, UsageError
-from gpupick.model.hostlist import expand
+from gpupick.model.settings import Reservation
 from gpupick.model.spelling import did_you_mean
-from gpupick.slurm.scontrol import Record, names_in, parse_record
+from gpupick.slurm.partitions import nodes_named_by
+from gpupick.slurm.records import Record, amount_in, names_in, parse_record
+from gpupick.slurm.user import User
 
 _LONG_S = 2 * 86400  # a shorter reservation is an ordinary wait
 
+Lineages = Mapping[str, Sequence[str]]  # each of the user's accounts, with those above it
 
-def with_reservations(cluster: Cluster, text: str, own: Collection[str], wanted: str | None) -> Cluster:
-    """`own` holds the user's name, groups and accounts; `wanted` is the reservation that the job is to use."""
-    found = {record["ReservationName"]: record for record in _records(text)}
-    usable = [name for name, record in found.items() if _admits(record, own)]
-    if wanted is not None:
-        return _inside(cluster, found, usable, wanted)
-    now = time.time()
-    closed: dict[str, str] = {}
-    for name, record in found.items():
-        lasting = _epoch(record["StartTime"]) <= now and _epoch(record["EndTime"]) > now + _LONG_S
-        partial = "CoreIDs" in record or "DAILY" in record.get("Flags", "")
-        if lasting and not partial and not (name in usable and "MAGNETIC" in record.get("Flags", "")):
-            closed |= dict.fromkeys(_nodes(record), f"reserved until {record['EndTime'][:10]}")
-    starts = (_epoch(record["StartTime"]) for record in found.values() if "MAINT" in record.get("Flags", ""))
+
+def with_reservations(cluster: Cluster, text: str, user: User, lineages: Lineages) -> Cluster:
+    now = cluster.read_at or time.time()
+    by_name = {node.name: node for node in cluster.nodes}
+    bookings: list[Reservation] = []
+    holding: dict[str, list[Reservation]] = {}
+    for record in _records(text):
+        nodes = [by_name[name] for name in nodes_named_by(record) if name in by_name]
+        bookings.append(_reservation(record, nodes, user, lineages))
+        for node in nodes:
+            holding.setdefault(node.name, []).append(bookings[-1])
+    on_gpus = {booking for name, held in holding.items() if by_name[name].gres for booking in held}
+    maintenance = (booking.starts_at for booking in bookings if "MAINT" in booking.flags)
     return replace(
         cluster,
-        nodes=tuple(_closed(node, closed[node.name]) if node.name in closed else node for node in cluster.nodes),
-        reservations=tuple(name for name in usable if _holds_gpus(cluster, found[name])),
-        maintenance_at=min((start for start in starts if start > now), default=None),
+        nodes=tuple(_booked(node, holding[node.name], now) if node.name in holding else node for node in cluster.nodes),
+        bookings=tuple(bookings),
+        reservations=tuple(booking.name for booking in bookings if booking.accounts and booking in on_gpus),
+        maintenance_at=min((start for start in maintenance if start > now), default=None),
     )
 
 
-def _inside(cluster: Cluster, found: dict[str, Record], usable: list[str], wanted: str) -> Cluster:
-    if wanted not in usable:
-        problem = "is not open to you" if wanted in found else f"does not exist{did_you_mean(wanted, found)}"
-        raise UsageError(f"reservation `{wanted}` {problem}", f"you may use: {', '.join(usable) or 'none'}")
-    names = set(_nodes(found[wanted]))
-    return replace(
-        cluster, nodes=tuple(n if n.name in names else _closed(n, "not in the reservation") for n in cluster.nodes)
-    )
+def require_usable(name: str, cluster: Cluster) -> None:
+    if cluster.bookings is None:
+        return
+    known = {booking.name: booking for booking in cluster.bookings}
+    if name not in known or not known[name].accounts:
+        problem = "is not open to you" if name in known else f"does not exist{did_you_mean(name, known)}"
+        usable = (booking.name for booking in cluster.bookings if booking.accounts)
+        raise UsageError(f"reservation `{name}` {problem}", f"you may use: {', '.join(usable) or 'none'}")
 
 
-def _closed(node: Node, reason: str) -> Node:
-    return replace(node, closed=reason, gres_free=(0,) * len(node.gres))
+def on_list(listed: Sequence[str], names: Collection[str]) -> bool:
+    """An empty list admits all, and one of `-name` admits all others."""
+    denied = {name[1:] for name in listed if name.startswith("-")}
+    allowed = {name for name in listed if not name.startswith("-")}
+    return denied.isdisjoint(names) and not (allowed and allowed.isdisjoint(names))
 
 
 def _records(text: str) -> Iterator[Record]:
     return (parse_record(line) for line in text.splitlines() if line.startswith("ReservationName="))
 
 
-def _nodes(record: Record) -> list[str]:
-    return expand(",".join(names_in(record.get("Nodes", ""))))
-
-
-def _holds_gpus(cluster: Cluster, record: Record) -> bool:
-    names = set(_nodes(record))
-    return any(node.gres and node.name in names for node in cluster.nodes)
-
-
-def _admits(record: Record, own: Collection[str]) -> bool:
-    """Each list that is set must admit the user; a list of `-name` admits all others."""
-    lists = [names for key in ("Users", "Groups", "Accounts") if (names := names_in(record.get(key, "")))]
-    return all(
-        all(name[1:] not in own for name in names) if names[0].startswith("-") else any(name in own for name in names)
-        for names in lists
+def _reservation(record: Record, nodes: Sequence[Node], user: User, lineages: Lineages) -> Reservation:
+    cores = sum((node.cpus or 0) // (1 if node.cpus_are_cores else node.threads_per_core) for node in nodes)
+    return Reservation(
+        name=record["ReservationName"],
+        starts_at=_epoch(record["StartTime"]),
+        ends_at=_epoch(record["EndTime"]),
+        flags=frozenset(names_in(record.get("Flags", ""))),
+        whole_nodes="CoreIDs" not in record and (amount_in(record, "CoreCnt") or cores) >= cores,
+        partition="".join(names_in(record.get("PartitionName", ""))),
+        accounts=_admitted_accounts(record, user, lineages),
+        qos=names_in(record.get("QOS", "")),
+        partitions=names_in(record.get("AllowedPartitions", "")),
     )
 
 
+def _admitted_accounts(record: Record, user: User, lineages: Lineages) -> tuple[str, ...]:
+    users, groups, accounts = (names_in(record.get(key, "")) for key in ("Users", "Groups", "Accounts"))
+    floats = "TIME_FLOAT" in record.get("Flags", "")  # it stays ahead for ever, and no job may name it
+    if floats or not (on_list(users, [user.name]) and on_list(groups, user.groups)):
+        return ()
+    if not accounts:
+        return ("",)
+    if not lineages:  # where accounts are not enforced, a job may name any
+        return tuple(name for name in accounts if not name.startswith("-")) or ("",)
+    return tuple(account for account, lineage in lineages.items() if on_list(accounts, lineage))
+
+
+def _booked(node: Node, bookings: Sequence[Reservation], now: float) -> Node:
+    node = replace(node, reservations=tuple(booking.name for booking in bookings))
+    for booking in bookings:
+        lasting = booking.starts_at <= now and booking.ends_at > now + _LONG_S
+        draws_our_jobs = "MAGNETIC" in booking.flags and booking.accounts
+        if lasting and booking.whole_nodes and not draws_our_jobs:
+            node = replace(node, closed=f"reserved until {datetime.fromtimestamp(booking.ends_at):%Y-%m-%d}")
+    return node
+
+
 def _epoch(stamp: str) -> float:
-    parts = [int(part) for part in stamp.replace("T", "-").replace(":", "-").split("-") if part.isdecimal()]
-    return time.mktime((parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], 0, 0, -1)) if len(parts) == 6 else 0
+    """0 for what is no date, such as `Unknown`."""
+    try:
+        return datetime.fromisoformat(stamp).timestamp()
+    except ValueError:
+        return 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from gpupick.slurm.scontrol import PARTIAL, Record
+from gpupick.slurm.records import PARTIAL, Record
 
 Json = dict[str, Any]
 _NODE = {

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from gpupick.model import UsageError
-from gpupick.slurm.scontrol import Record
+from gpupick.slurm.records import Record
 
 _FIELDS = "NodeList Partition Available Time PreemptMode StateLong CPUs Threads Memory Gres GresUsed Features"
 QUERY = ("sinfo", "-a", "-e", "-O", ",".join(f"{field}:|" for field in _FIELDS.split()))  # -N would be quadratic

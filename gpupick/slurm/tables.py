@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from gpupick.model import UsageError
 from gpupick.model.hostlist import MOST_NAMES, expand
-from gpupick.slurm.scontrol import PARTIAL, Record, names_in
+from gpupick.slurm.records import PARTIAL, Record, names_in
 
 UNNAMED = "unnamed-"  # where the output names no nodes
 _STATES = {"ALLOC": "ALLOCATED", "DRNG": "DRAIN", "RESV": "RESERVED", "FUTR": "FUTURE"}

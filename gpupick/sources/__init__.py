@@ -1,22 +1,24 @@
-"""Where a Cluster comes from: the live scheduler, a file, the demo, or the catalog alone.
-
-Each reader is imported when it is used: a run needs one, and start-up is most of its time.
-"""
+"""Where a Cluster comes from (the live scheduler, a file, the demo, the catalog alone), and which scheduler it has."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Any
 
-from gpupick import slurm
 from gpupick.catalog import Catalog, load_catalog
+from gpupick.kube.connection import Connection
+from gpupick.kube.scheduler import Kubernetes
 from gpupick.model import Cluster, NoClusterError, UsageError
+from gpupick.model.scheduler import Scheduler
 from gpupick.programs import DEFAULT_TIMEOUT_S
-
-if TYPE_CHECKING:
-    from gpupick.kube.live import Connection
+from gpupick.slurm.scheduler import Slurm
+from gpupick.sources.demo import demo_cluster
+from gpupick.sources.imagined import demo_kube_cluster, offline_cluster
+from gpupick.sources.saved import read_saved
 
 __all__ = ["Source", "read_cluster"]
+
+SCHEDULERS: tuple[Scheduler[Any], ...] = (Slurm(), Kubernetes())  # in the order in which they are looked for
 
 
 @dataclass(frozen=True)
@@ -36,47 +38,53 @@ class Source:
 
     @property
     def connection(self) -> Connection:
-        from gpupick.kube.live import Connection
-
         return Connection(self.context, self.namespace, self.timeout_s)
+
+
+def scheduler_of(cluster: Cluster) -> Scheduler[Any]:
+    return next(scheduler for scheduler in SCHEDULERS if scheduler.name == cluster.scheduler)
+
+
+def scheduler_for(source: Source, cluster: Cluster) -> Scheduler[Any]:
+    """The cluster's, reached in the way that the source says."""
+    return _reached(cluster.scheduler, source)
+
+
+def source_for_form(source: Source, form_name: str) -> Source:
+    """With the scheduler that has this form. For a name that is no form, the one that the source itself implies."""
+    of_form = [scheduler.name for scheduler in SCHEDULERS if any(form.name == form_name for form in scheduler.forms)]
+    by_options = "kubernetes" if source.offline or source.context or source.namespace else None
+    stated = {*of_form, source.scheduler, by_options} - {None}
+    if len(stated) > 1:
+        raise UsageError("this mixes Slurm's commands or options with those for Kubernetes", "keep to one scheduler")
+    return replace(source, scheduler=next(iter(stated), None))
 
 
 def read_cluster(source: Source | None = None, catalog: Catalog | None = None) -> Cluster:
     source = source or Source()
-    scheduler = source.scheduler or ("kubernetes" if source.context or source.namespace else None)
-    if source.offline or source.demo:
-        from gpupick.sources.demo import demo_cluster
-        from gpupick.sources.imagined import demo_kube_cluster, offline_cluster
+    wanted = source.scheduler or ("kubernetes" if source.context or source.namespace else None)
     if source.offline:
         return offline_cluster(catalog or load_catalog())
     if source.demo:
-        return demo_kube_cluster() if scheduler == "kubernetes" else demo_cluster()
+        return demo_kube_cluster() if wanted == "kubernetes" else demo_cluster()
     if source.file is None:
-        return _read_live(source, scheduler)
-    from gpupick.sources.saved import read_saved
-
+        return _reached(wanted, source).read() if wanted else _read_whichever_is_there(source)
     cluster = read_saved((source.file, *source.more_files), source.namespace)
-    if scheduler not in (None, cluster.scheduler):
+    if wanted not in (None, cluster.scheduler):
         commands = "`sbatch`, `srun` or `salloc`, or `--offline`" if cluster.scheduler == "slurm" else "`pod` or `job`"
         raise UsageError(f"`{source.file}` holds a {cluster.scheduler.capitalize()} cluster", f"use {commands}")
     return replace(cluster, origin="file")
 
 
-def _read_live(source: Source, scheduler: str | None) -> Cluster:
-    if scheduler == "kubernetes":
-        return _read_kube(source)
-    try:
-        return slurm.read_live(source.timeout_s, source.reservation)
-    except NoClusterError as no_slurm:
-        if scheduler:
-            raise
+def _reached(name: str, source: Source) -> Scheduler[Any]:
+    return Kubernetes(source.connection) if name == "kubernetes" else Slurm(source.timeout_s, source.reservation)
+
+
+def _read_whichever_is_there(source: Source) -> Cluster:
+    absences = []
+    for scheduler in SCHEDULERS:
         try:
-            return _read_kube(source)
-        except NoClusterError as no_kube:
-            raise NoClusterError(f"{no_slurm.message}; {no_kube.message}", no_slurm.fix) from None
-
-
-def _read_kube(source: Source) -> Cluster:
-    from gpupick.kube.live import read_live
-
-    return read_live(source.connection)
+            return _reached(scheduler.name, source).read()
+        except NoClusterError as absence:
+            absences.append(absence)
+    raise NoClusterError("; ".join(absence.message for absence in absences), absences[0].fix)

@@ -7,19 +7,32 @@ from dataclasses import replace
 from typing import Any
 
 from gpupick.model import Accelerator, Cluster, Gres, Limit, Node, Partition, Taint, UsageError, Waiting, records
+from gpupick.model.cluster import Barrier, BillingWeight
 from gpupick.model.namespace import PodRule, Scope
 from gpupick.model.records import RecordError
+from gpupick.model.settings import Settings
 
 FORMAT = "gpupick-snapshot"
-VERSION = 1
-_PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit, Waiting, PodRule, Scope)
+VERSION = 2
+_PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit, Waiting, PodRule, Scope, BillingWeight, Settings)
+# Version 1 said only in words why a partition is closed.
+_BARRIERS_OF_VERSION_1: dict[str, Barrier] = {
+    "is down": "down",
+    "is drain": "stopped",
+    "is inactive": "stopped",
+    "is for root only": "root",
+    "needs a reservation": "reservation",
+    "is for other groups": "groups",
+}
 
 
 def dump_snapshot(cluster: Cluster) -> str:
     """One line for each node and partition, so that two snapshots diff well."""
     document = {"format": FORMAT, "version": VERSION}
     cluster = replace(cluster, nodes=tuple(map(_anonymous, cluster.nodes)))
-    fields = records.dump(replace(cluster, routes=(), reservations=(), origin="live"))
+    fields = records.dump(
+        replace(cluster, routes=(), reservations=(), bookings=None, privileged=False, load=None, origin="live")
+    )
     lines = []
     for key, value in sorted(fields.items(), key=lambda field: isinstance(field[1], list)):
         if isinstance(value, list):
@@ -31,27 +44,33 @@ def dump_snapshot(cluster: Cluster) -> str:
 
 
 def _anonymous(node: Node) -> Node:
-    """A label, or the value of a taint that reserves a node, may name a person or a team."""
+    """A label, a reservation, or the value of a taint that reserves a node, may name a person or a team."""
     taints = tuple(taint for taint in node.all_taints if taint.key not in node.reserved_by)
-    return replace(node, all_taints=taints, other_labels=None)
+    return replace(node, all_taints=taints, other_labels=None, reservations=())
 
 
 def load_snapshot(document: dict[str, Any], path: str) -> Cluster:
-    if document.get("version") != VERSION:
+    if document.get("version") not in (1, VERSION):
         found = records.brief(document.get("version"))
-        raise UsageError(f"`{path}` has snapshot version {found}; this gpupick reads {VERSION}", "upgrade gpupick")
+        raise UsageError(
+            f"`{path}` has snapshot version {found}; this gpupick reads 1 and {VERSION}", "upgrade gpupick"
+        )
     try:
-        return _consistent(records.load(Cluster, document.get("cluster"), _PARTS))
+        cluster = _consistent(records.load(Cluster, document.get("cluster"), _PARTS))
     except RecordError as error:
         raise UsageError(f"broken snapshot `{path}`: {error}", "save it again with `gpupick snapshot`") from error
+    return _from_version_1(cluster) if document["version"] == 1 else cluster
+
+
+def _from_version_1(cluster: Cluster) -> Cluster:
+    partitions = (replace(one, barrier=_BARRIERS_OF_VERSION_1.get(one.closed, "")) for one in cluster.partitions)
+    return replace(cluster, partitions=tuple(partitions))
 
 
 def _consistent(cluster: Cluster) -> Cluster:
     partitions = {partition.name for partition in cluster.partitions}
-    if cluster.scheduler not in ("slurm", "kubernetes") or (cluster.scheduler == "kubernetes" and len(partitions) != 1):
-        raise RecordError("it holds neither a Slurm cluster nor one namespace of a Kubernetes cluster")
-    if any(limit.per not in ("job", "node", "gpu") for partition in cluster.partitions for limit in partition.limits):
-        raise RecordError("a limit's `per` must be job, node or gpu")
+    if cluster.scheduler == "kubernetes" and len(partitions) != 1:
+        raise RecordError("a Kubernetes cluster must hold one namespace")
     for node in cluster.nodes:
         if node.gres_free is not None and len(node.gres_free) != len(node.gres or node.accelerators):
             raise RecordError(f"node `{node.name}` needs one `gres_free` figure for each GRES")

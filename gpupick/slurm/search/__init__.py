@@ -1,1 +1,79 @@
-"""The inverse of the judge: the request that can land on every fitting GPU and on no other."""
+"""The inverse of the judge: the requests that can land on every fitting GPU and on no other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from gpupick.match.pairing import schedules_memory
+from gpupick.match.preference import preferred_pools
+from gpupick.model import Fit, Inventory, Job, Need, Pool
+from gpupick.model.plan import Candidate, Resort
+from gpupick.model.scheduler import Search
+from gpupick.slurm.search.proposing import Aim, propose
+from gpupick.slurm.search.routes import open_routes, seen_by
+from gpupick.slurm.search.terrain import Terrain
+
+
+def search(inventory: Inventory, need: Need, job: Job) -> Search:
+    views = [seen_by(route, inventory) for route in open_routes(inventory, job)] or [inventory]
+    terrains = [Terrain(view, need, job, conceding=False) for view in views]
+    fits = _best_fits(terrains)
+    if not _concessions_may_help(inventory, need):
+        return Search(views[0], fits, _rounds(terrains, need))
+    conceding = [Terrain(view, need, job, conceding=True) for view in views]
+    if not any(fit.fits for fit in fits):
+        fits = _best_fits(conceding)
+    return Search(views[0], fits, chain(_rounds(terrains, need), _rounds(conceding, need)))
+
+
+def _best_fits(terrains: Sequence[Terrain]) -> tuple[Fit, ...]:
+    """A pool's best under any account and QOS. A limit says more than a closed door."""
+    best = terrains[0].fits
+    for terrain in terrains[1:]:
+        if all(fit.fits for fit in best if fit.suitable or fit.other_platform):
+            break
+        best = tuple(min(pair, key=lambda fit: (not fit.fits, fit.closed)) for pair in zip(best, terrain.fits))
+    return best
+
+
+def _concessions_may_help(inventory: Inventory, need: Need) -> bool:
+    nodes = [group.node for group in inventory.pools_on]
+    if any(node.closed for node in nodes) or (need.host_mem_gb and not all(map(schedules_memory, nodes))):
+        return True
+    partitions = (partition for route in inventory.cluster.routes for partition in route.partitions)
+    return bool(need.cpus) and any(limit.least for partition in partitions for limit in partition.limits)
+
+
+def _rounds(terrains: Sequence[Terrain], need: Need) -> Iterator[list[Candidate]]:
+    preferences = list(preferred_pools(_best_fits(terrains), need))
+    for resort in Resort:
+        for wanted in preferences:
+            yield from _rounds_for(wanted, resort, terrains)
+
+
+def _rounds_for(wanted: Sequence[Pool], resort: Resort, terrains: Sequence[Terrain]) -> Iterator[list[Candidate]]:
+    candidates: list[Candidate] = []
+    for terrain in terrains:
+        candidates += filter(None, map(propose, _aims(terrain, wanted, resort)))
+        if any(_cannot_be_bettered(candidate, wanted) for candidate in candidates):
+            yield candidates  # further accounts matter only if the judge passes none of these
+            candidates = []
+    yield candidates
+
+
+def _aims(terrain: Terrain, wanted: Sequence[Pool], resort: Resort) -> Iterator[Aim]:
+    names = [name for name, its_resort in terrain.resorts.items() if its_resort == resort]
+    fitting = [fit.pool for fit in terrain.fits if fit.fits and fit.pool in wanted] if names else []
+    if not fitting:
+        return
+    known = terrain.inventory.partitions
+    lists_forbidden = "partition-list" in terrain.inventory.site.forbid
+    alone = [name for name in names if lists_forbidden or (name in known and known[name].own_association)]
+    together = tuple(name for name in names if name not in alone)
+    for partitions in filter(None, (together, *((name,) for name in alone))):
+        yield Aim(terrain, partitions, fitting, Resort.CONCESSION if terrain.conceding else resort)
+
+
+def _cannot_be_bettered(candidate: Candidate, wanted: Sequence[Pool]) -> bool:
+    return not candidate.request.exclude and all(candidate.reached.get(pool) == pool.total for pool in wanted)

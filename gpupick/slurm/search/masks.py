@@ -36,6 +36,7 @@ class Groups:
             for group in pool.groups:
                 self.pools_on[group].append(pool)
         self.group = {1 << index: group for index, group in enumerate(self.pools_on)}
+        self.bit_of = {group: bit for bit, group in self.group.items()}
         self.pools = {bit: self.pools_on[group] for bit, group in self.group.items()}
         self.with_feature: dict[str, int] = defaultdict(int)
         self.in_partition: dict[str, int] = defaultdict(int)

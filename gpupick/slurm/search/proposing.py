@@ -1,4 +1,4 @@
-"""Planning a Slurm request."""
+"""From one set of partitions to the widest sound request in them."""
 
 from __future__ import annotations
 
@@ -6,122 +6,135 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from gpupick.match import node_obstacle, open_partitions
-from gpupick.match.access import gpu_limit_obstacle
-from gpupick.match.pairing import Landing, mps_can_cap, pair
-from gpupick.match.preference import preferred_pools
-from gpupick.model import Fit, Inventory, Job, Need, Partition, Pool, Request, Route
-from gpupick.model.clock import to_minutes
-from gpupick.model.plan import Plan, Resort
-from gpupick.slurm.search.masks import Groups, bits, groups_of, union
-from gpupick.slurm.search.purpose import ASSUMED_MINUTES, resort_of
+from gpupick.match.pairing import Landing, mps_can_cap
+from gpupick.model import Need, NodeGroup, Pool, Request
+from gpupick.model.plan import Candidate, Resort
+from gpupick.slurm.search.masks import groups_of, union
+from gpupick.slurm.search.probing import minutes_for
+from gpupick.slurm.search.routes import job_by
 from gpupick.slurm.search.selection import Selection, Selector
+from gpupick.slurm.search.shapes import Shape, Shaper
 from gpupick.slurm.search.targets import Target, targets
+from gpupick.slurm.search.terrain import Answered, Terrain
 
 
-def plan_slurm(inventory: Inventory, need: Need, job: Job, fits: tuple[Fit, ...]) -> Plan:
-    groups, partitions = groups_of(inventory), open_partitions(inventory, need, job)
-    usable = {
-        name: union(
-            b for b in bits(groups.in_partition[name]) if not node_obstacle(groups.group[b].node, partition, need)
-        )
-        for name, partition in partitions.items()
-    }
-    forbidden = inventory.site.forbid
-    singly = "partition-list" in forbidden or (inventory.route is not None and inventory.route.one_partition)
-    for reserve, names in _in_order_of_resort(partitions, need, job):
-        for wanted in preferred_pools(fits, need):
-            options = [t for t in targets(groups, fits, wanted, need) if t.gres.type or "untyped-gpu" not in forbidden]
-            allowed = {name: usable[name] & _within_limits(wanted, partitions[name], groups, need) for name in names}
-            choices = [{name: mask} for name, mask in allowed.items()] if singly else [allowed]
-            found = [selection for choice in choices if (selection := _select(inventory, need, options, choice))]
-            if found:
-                best = max(found, key=lambda selection: (selection.reach, not selection.excluded))
-                return replace(
-                    _plan(Plan(inventory, need, job, fits), best, wanted, partitions, allowed), reserve=reserve
-                )
-    return Plan(inventory, need, job, fits)
+class Aim(NamedTuple):
+    terrain: Terrain
+    partitions: tuple[str, ...]  # that may stand in one list
+    wanted: Sequence[Pool]
+    resort: Resort
 
 
-def _in_order_of_resort(
-    partitions: Mapping[str, Partition], need: Need, job: Job
-) -> Iterator[tuple[Resort, list[str]]]:
-    reserves = {name: resort_of(partition, timed=bool(need.hours)) for name, partition in partitions.items()}
-    if job.partitions:  # what the user names is meant, whatever its purpose
-        reserves = dict.fromkeys(partitions, Resort.NONE)
-    for reserve in sorted(set(reserves.values())):
-        yield reserve, [name for name in partitions if reserves[name] == reserve]
+def propose(aim: Aim, shape: Shape | None = None) -> Candidate | None:
+    """With no shape given, a node counts if some shape suits it, and the request gets one that should suit all."""
+    terrain = aim.terrain
+    answers = list(terrain.answers(aim.partitions, aim.wanted[0].kind, shape))
+    usable = [one for one in answers if one.works and one.pool in aim.wanted and not terrain.absence_of(one.group)]
+    if not usable or not (selection := _select(aim, usable, _shunned(terrain, answers, usable))):
+        return None
+    bit_of = groups_of(terrain.inventory).bit_of
+    chosen = [
+        one
+        for one in usable
+        if bit_of[one.group] & selection.reached and one.partition.name in selection.partitions
+        if one.pool in selection.target.pools[bit_of[one.group]]
+    ]
+    landings = [
+        Landing(one.group.node, one.partition, one.pool, terrain.inventory.pools_on[one.group]) for one in chosen
+    ]
+    units = selection.target.gres.count
+    shaper = Shaper(terrain.need, terrain.job, terrain.inventory.site, units, landings, terrain.conceding)
+    candidate = _candidate(aim, selection, chosen, shaper, shape or next(shaper.shapes()))
+    return candidate if shape else candidate._replace(fallbacks=partial(_fallbacks, aim, candidate, shaper, chosen))
 
 
-def _within_limits(wanted: Sequence[Pool], partition: Partition, groups: Groups, need: Need) -> int:
-    if not partition.limits:
-        return -1
-    within = {pool for pool in wanted if not gpu_limit_obstacle(pool, partition, need)}
-    return union(bit for bit, pools in groups.pools.items() if not within.isdisjoint(pools))
+def _fallbacks(aim: Aim, first: Candidate, shaper: Shaper, chosen: Sequence[Answered]) -> Iterator[Candidate]:
+    """For when no one shape suits all the nodes, or the partitions cannot stand together."""
+    own_shapes = (one.result for one in chosen if isinstance(one.result, Shape))
+    for shape in dict.fromkeys((*shaper.shapes(), *own_shapes)):
+        if candidate := propose(aim, shape):
+            yield candidate
+            if candidate.reached == first.reached and candidate.request != first.request:
+                break  # later shapes are less welcome, and can reach no more
+    if len(first.request.partitions) > 1:
+        yield from filter(None, (propose(aim._replace(partitions=(name,))) for name in first.request.partitions))
 
 
-def _select(inventory: Inventory, need: Need, options: list[Target], usable: Mapping[str, int]) -> Selection | None:
+def _shunned(terrain: Terrain, answers: Sequence[Answered], usable: Sequence[Answered]) -> set[tuple[Pool, NodeGroup]]:
+    """Suitable GPUs that the request must still be kept off."""
+    named = {one.partition.name for one in usable}
+    relevant = [one for one in answers if one.partition.name in named]
+    held = {(one.pool, one.group) for one in relevant if one.over_a_limit}
+    held -= {(one.pool, one.group) for one in relevant if one.works}
+    suitable = {fit.pool for fit in terrain.fits if fit.suitable}
+
+    def brings_unfit_cards(one: Answered) -> bool:
+        cards = (pool for pool in terrain.inventory.pools_on[one.group] if pool.gres_name == one.pool.gres_name)
+        return one.partition.whole_node and not suitable.issuperset(cards)
+
+    return held | {(one.pool, one.group) for one in relevant if brings_unfit_cards(one)}
+
+
+def _select(aim: Aim, usable: Sequence[Answered], shunned: set[tuple[Pool, NodeGroup]]) -> Selection | None:
+    inventory, need = aim.terrain.inventory, aim.terrain.need
+    groups = groups_of(inventory)
+    masks = dict.fromkeys(aim.partitions, 0)
+    for one in usable:
+        masks[one.partition.name] |= groups.bit_of[one.group]
+    options = list(targets(groups, aim.terrain.fits, aim.wanted, need, shunned))
+    if "untyped-gpu" in inventory.site.forbid:
+        options = [target for target in options if target.gres.type]
     if need.node_names:
-        return _named_nodes(inventory, need, options, usable)
-    return Selector(inventory, need, usable).best(options)
+        named = union(bit for bit, group in groups.group.items() if set(group.names) & set(need.node_names))
+        return _on_named_nodes(named, options, masks)
+    return Selector(inventory, need, masks).best(options)
 
 
-def _named_nodes(
-    inventory: Inventory, need: Need, options: list[Target], usable: Mapping[str, int]
-) -> Selection | None:
-    named = union(bit for bit, group in groups_of(inventory).group.items() if set(group.names) & set(need.node_names))
+def _on_named_nodes(named: int, options: Sequence[Target], usable: Mapping[str, int]) -> Selection | None:
     partitions = tuple(name for name, mask in usable.items() if not named & ~mask)
     sound = [Selection(target, partitions, named) for target in options if partitions and not named & ~target.good]
     return max(sound, key=lambda selection: (selection.reach, bool(selection.target.gres.type)), default=None)
 
 
-def _plan(
-    empty: Plan,
-    selection: Selection,
-    wanted: Sequence[Pool],
-    partitions: Mapping[str, Partition],
-    usable: Mapping[str, int],
-) -> Plan:
-    inventory, need, target = empty.inventory, empty.need, selection.target
-    groups = groups_of(inventory)
+def _candidate(aim: Aim, selection: Selection, chosen: Sequence[Answered], shaper: Shaper, shape: Shape) -> Candidate:
+    terrain = aim.terrain
+    inventory, need, job = terrain.inventory, terrain.need, terrain.job
     reached: Counter[Pool] = Counter()
-    landings: list[Landing] = []
-    for bit in bits(selection.reached):
-        group = groups.group[bit]
-        for pool in (pool for pool in target.pools[bit] if pool in wanted):
-            reached[pool] += pool.count * len(set(group.names) & set(need.node_names) or group.names)
-            own = (partitions[name] for name in selection.partitions if usable[name] & bit)
-            landings += (Landing(group.node, partition, pool, groups.pools[bit]) for partition in own)
-    launcher, route = empty.job.how_launched, inventory.route or Route(())
-    tasks = empty.job.tasks_per_node(need)
-    wants_cpus = launcher not in (None, "single")
-    pairing = pair(
-        need, target.gres.count, landings, tasks, wants_cpus, memory_follows_cpus="mem" in inventory.site.forbid
-    )
-    account = empty.job.account or (None if route.default_account else route.account)
-    qos = empty.job.qos or (None if route.default_qos else route.qos)
-    limits = (partitions[name].max_minutes or ASSUMED_MINUTES for name in selection.partitions)
+    for pool, group in dict.fromkeys((one.pool, one.group) for one in chosen):
+        reached[pool] += pool.count * len(set(group.names) & set(need.node_names) or group.names)
+    partitions = list({one.partition.name: one.partition for one in chosen}.values())
+    # Nothing is known of a hidden node's GPUs, so it fits only a need with no condition.
+    unseen = (name for one in partitions for name in one.unseen_nodes) if _has_conditions(need) else ()
     request = Request(
         need=need,
-        job=replace(empty.job, account=account, qos=qos),
-        gres=(target.gres, *selection.thresholds),
-        minutes=to_minutes(need.hours) if need.hours else min(ASSUMED_MINUTES, *limits),
+        job=job_by(inventory.route, job, inventory),
+        gres=(selection.target.gres, *selection.thresholds),
+        minutes=minutes_for(need, partitions),
         nodes=need.node_count,
         partitions=tuple(filter(None, selection.partitions)),
         constraint=str(selection.formula),
         nodelist=need.node_names,
-        exclude=tuple(groups.names(selection.excluded)),
-        cpus=pairing.cpus,
-        mem_mb=pairing.mem_mb,
-        mem_per_gpu=pairing.per_gpu,
+        exclude=tuple(dict.fromkeys((*groups_of(inventory).names(selection.excluded), *unseen))),
+        cpus=shape.cpus,
+        mem_mb=shape.mem_mb,
+        mem_per_gpu=shape.per_gpu,
         vendor=next((pool.vendor for pool in reached if pool.vendor), None),
-        tasks_per_node=tasks,
+        launcher=job.how_launched,
+        tasks_per_node=job.tasks_per_node(need),
         mps=_own_mps(need, list(reached)),
-        options=(*inventory.site.options, *route.options),
+        options=terrain.demanded,
+        site=inventory.site,
     )
+    pairing = replace(shaper.pairing, cpus=shape.cpus, mem_mb=shape.mem_mb, per_gpu=shape.per_gpu)
     incidental = (name for name in selection.formula.features if name not in inventory.feature_topics)
-    return Plan(inventory, need, empty.job, empty.fits, request, reached, pairing, tuple(dict.fromkeys(incidental)))
+    return Candidate(inventory, request, reached, pairing, aim.resort, tuple(dict.fromkeys(incidental)))
+
+
+def _has_conditions(need: Need) -> bool:
+    return bool(need.conditions) and not need.node_names
 
 
 def _own_mps(need: Need, pools: Sequence[Pool]) -> tuple[int, float] | None:

@@ -1,16 +1,13 @@
-"""Choosing the account and QOS: the one that reaches most, and the user's default among equals."""
+"""The accounts and QOS that a job may use."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from gpupick.match import match
-from gpupick.model import Fit, Inventory, Job, Need, Route
-from gpupick.model.plan import Plan, Resort
-from gpupick.slurm.search.purpose import resort_of_name
-
-Planner = Callable[[Inventory, Need, Job, tuple[Fit, ...]], Plan]
+from gpupick.match.purpose import resort_of_name
+from gpupick.model import Inventory, Job, Route
+from gpupick.model.plan import Resort
+from gpupick.slurm.reservations import on_list
 
 
 def open_routes(inventory: Inventory, job: Job) -> list[Route]:
@@ -19,25 +16,47 @@ def open_routes(inventory: Inventory, job: Job) -> list[Route]:
     for route in inventory.cluster.routes:
         if route.assumed:
             route = replace(route, account=job.account or route.account, qos=job.qos or route.qos)
-        sayable = route.default_qos or route.assumed or job.qos or "qos" not in inventory.site.forbid
-        if sayable and job.account in (None, route.account) and job.qos in (None, route.qos):
-            distinct.setdefault((route.partitions, route.options, _reserve(route, job)), route)
+        if _is_as_stated(route, job, inventory) and _suits_reservation(route, job, inventory):
+            distinct.setdefault((route.partitions, route.options, resort_of_route(route, job)), route)
     return list(distinct.values())
 
 
-def plan_by_routes(planner: Planner, inventory: Inventory, need: Need, job: Job, routes: Sequence[Route]) -> Plan:
-    plans = []
-    for route in routes:
-        seen = replace(inventory, cluster=replace(inventory.cluster, partitions=route.partitions), route=route)
-        made = planner(seen, need, job, match(seen, need, job))
-        plans.append(replace(made, reserve=max(made.reserve, _reserve(route, job))))
-    best = max(plans, key=lambda made: (made.request is not None, -made.reserve, made.reach))
-    # A pool's verdict is its best under any route; a limit says more than a closed door.
-    fits = (
-        min(own, key=lambda fit: (not fit.fits, fit.closed)) for own in zip(best.fits, *(made.fits for made in plans))
-    )
-    return replace(best, fits=tuple(fits))
+def seen_by(route: Route, inventory: Inventory) -> Inventory:
+    return replace(inventory, cluster=replace(inventory.cluster, partitions=route.partitions), route=route)
 
 
-def _reserve(route: Route, job: Job) -> Resort:
-    return Resort.NONE if route.default_qos or job.qos else resort_of_name(route.qos or "")
+def resort_of_route(route: Route | None, job: Job) -> Resort:
+    if route is None or route.default_qos or job.qos:
+        return Resort.NONE
+    return resort_of_name(route.qos or "")
+
+
+def job_by(route: Route | None, job: Job, inventory: Inventory) -> Job:
+    """With the account and the QOS that have to be written."""
+    if route is None:
+        return replace(job, account=job.account or _account_for_reservation(job, inventory))
+    account = None if route.default_account else route.account
+    qos = None if route.default_qos else route.qos
+    return replace(job, account=job.account or account, qos=job.qos or qos)
+
+
+def is_named(stated: str | None, name: str | None) -> bool:
+    """Slurm reads these names in any case."""
+    return stated is None or stated.lower() == (name or "").lower()
+
+
+def _is_as_stated(route: Route, job: Job, inventory: Inventory) -> bool:
+    sayable = route.default_qos or route.assumed or bool(job.qos) or "qos" not in inventory.site.forbid
+    return sayable and is_named(job.account, route.account) and is_named(job.qos, route.qos)
+
+
+def _suits_reservation(route: Route, job: Job, inventory: Inventory) -> bool:
+    if not job.reservation:
+        return not route.needs_reservation
+    named = (booking for booking in inventory.cluster.bookings or () if booking.name == job.reservation)
+    return all(booking.admits(route.account) and on_list(booking.qos, [route.qos or ""]) for booking in named)
+
+
+def _account_for_reservation(job: Job, inventory: Inventory) -> str | None:
+    named = (booking for booking in inventory.cluster.bookings or () if booking.name == job.reservation)
+    return next((account or None for booking in named for account in booking.accounts), None)

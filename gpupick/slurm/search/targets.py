@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from gpupick.match import units_needed
-from gpupick.model import Fit, Gres, Need, Pool
+from gpupick.model import Fit, Gres, Need, NodeGroup, Pool
 from gpupick.slurm.search.masks import Groups, union
 
 
@@ -29,22 +29,35 @@ class Target:
         return Target(self.gres, self.pools, {b: n for b, n in self.gpus.items() if not b & mask}, self.bad | mask)
 
 
-def targets(groups: Groups, fits: Sequence[Fit], wanted: Sequence[Pool], need: Need) -> Iterator[Target]:
+def targets(
+    groups: Groups, fits: Sequence[Fit], wanted: Sequence[Pool], need: Need, shunned: Collection[tuple[Pool, NodeGroup]]
+) -> Iterator[Target]:
+    """One for each type that is wanted, and one with no type. `shunned` GPUs count as unsuitable."""
     suitable = {fit.pool for fit in fits if fit.suitable and fit.pool.kind == wanted[0].kind}
-    asks = (Gres(pool.gres_name, kind, units_needed(pool, need)) for pool in wanted for kind in (pool.resource, ""))
+    asks = (Gres(pool.gres_name, kind, units_needed(pool, need)) for pool in wanted for kind in (type_of(pool), ""))
     for gres in dict.fromkeys(asks):
         drawn, gpus, bad = {}, {}, 0
-        for bit, own in groups.pools.items():
-            pools = [pool for pool in own if pool.gres_name == gres.name and gres.type in ("", pool.resource)]
+        for bit, group in groups.group.items():
+            pools = [
+                pool for pool in groups.pools[bit] if pool.gres_name == gres.name and gres.type in ("", pool.resource)
+            ]
             if sum(pool.count for pool in pools) < gres.count:
                 continue
             drawn[bit] = pools
-            if not all(pool in suitable and _serves(pool, gres.count, need) for pool in pools):
+            will_do = (
+                pool in suitable and (pool, group) not in shunned and _serves(pool, gres.count, need) for pool in pools
+            )
+            if not all(will_do):
                 bad |= bit
             elif per_node := sum(pool.count for pool in pools if pool in wanted):
-                gpus[bit] = per_node * len(groups.group[bit].names)
+                gpus[bit] = per_node * len(group.names)
         if gpus:
             yield Target(gres, drawn, gpus, bad)
+
+
+def type_of(pool: Pool) -> str:
+    """Empty for a type that no script could spell."""
+    return pool.resource if pool.resource.isprintable() else ""
 
 
 def _serves(pool: Pool, count: int, need: Need) -> bool:

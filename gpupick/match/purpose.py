@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from gpupick.match.room import ASSUMED_MINUTES
 from gpupick.model import Partition
 from gpupick.model.plan import Resort
 
-ASSUMED_MINUTES = 60
 _OTHER_PURPOSE = re.compile(
     r"debug|devel|interactive|viz|visual|(?<![a-z])(gpu)?(test|dev|dbg|vis)(ing|gpu|q)?(?![a-z])"
 )
@@ -16,12 +16,13 @@ _SCAVENGING = re.compile(r"preempt|scav|requeue|(?<!un)killable|backfill")
 
 def resort_of(partition: Partition, timed: bool) -> Resort:
     """`timed` is whether the user gave a time limit."""
-    named = resort_of_name(partition.name)
+    by_name = resort_of_name(partition.name)
     if partition.restricted_to or partition.hidden:
         return Resort.RESTRICTED
-    if named == Resort.OTHER_PURPOSE or (not timed and (partition.max_minutes or ASSUMED_MINUTES) < ASSUMED_MINUTES):
+    too_short = not timed and (partition.max_minutes or ASSUMED_MINUTES) < ASSUMED_MINUTES
+    if by_name == Resort.OTHER_PURPOSE or too_short:
         return Resort.OTHER_PURPOSE
-    return max(named, Resort.PREEMPTIBLE) if partition.preemptible else Resort.NONE
+    return max(by_name, Resort.PREEMPTIBLE) if partition.preemptible else Resort.NONE
 
 
 def resort_of_name(name: str) -> Resort:

@@ -1,0 +1,28 @@
+"""The `Key=Value` records that scontrol prints, into which every other format is turned."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+Record = dict[str, str]
+
+PARTIAL = "Partial"  # marks a partition of which only some limits are shown
+
+_EMPTY = ("", "(null)", "N/A")
+
+
+def parse_record(text: str) -> Record:
+    # Backwards, so that the first of two equal keys wins: free text such as Reason comes last.
+    pairs = (word.partition("=") for word in reversed(text.split()))
+    return {key: value for key, equals, value in pairs if equals}
+
+
+@lru_cache(maxsize=4096)
+def names_in(text: str) -> tuple[str, ...]:
+    return tuple(name for name in text.split(",") if name not in _EMPTY)
+
+
+def amount_in(record: Record, key: str) -> int | None:
+    """None for `UNLIMITED` and the like."""
+    value = record.get(key, "")
+    return int(value) if value.isdecimal() and len(value) < 19 else None
