@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from functools import lru_cache
 
-from gpupick import slurm
 from gpupick.advise.answer import Answer as Answer
 from gpupick.advise.answer import note_findings as note_findings
 from gpupick.advise.answer import pick as pick
 from gpupick.catalog import Catalog, load_catalog
 from gpupick.kube.conventions import as_label
-from gpupick.model import Finding, Inventory, Job, Need, Site, UsageError
+from gpupick.model import Finding, Inventory, Job, Need, UsageError
 from gpupick.model.report import Report
 from gpupick.need import read_need
-from gpupick.render import render
-from gpupick.sources import Source
+from gpupick.render import MANIFEST_FORM, SCHEDULER_OF_FORM
+from gpupick.sources import Source, scheduler_for
 from gpupick.sources.surveying import full_catalog as full_catalog
 from gpupick.sources.surveying import survey as survey
 
@@ -50,6 +48,13 @@ def explain(
     return why.explain(subject, source, catalog or full_catalog(source), script)
 
 
+def forms_with_export(answer: Answer) -> tuple[str, ...]:
+    """The answer's forms, and the one that `export` would write if that is not among them."""
+    plan = answer.plan
+    exported = SCHEDULER_OF_FORM[MANIFEST_FORM].usual_form(plan.need, plan.job, plan.inventory.site).name
+    return answer.forms if exported in answer.forms else (*answer.forms, exported)
+
+
 def export(answer: Answer, catalog: Catalog) -> Answer:
     """The same need for a Kubernetes cluster that cannot be read."""
     job = answer.plan.job
@@ -64,17 +69,7 @@ def _offline(catalog: Catalog) -> Inventory:
 
 def ask_scheduler(answer: Answer, source: Source | None = None) -> Finding:
     """Whether the live scheduler would take the request, in its own words. Nothing is submitted."""
-    source, request = source or Source(), answer.request
-    if request is None or answer.plan.inventory.cluster.origin not in ("live", "offline"):
+    request, cluster = answer.request, answer.plan.inventory.cluster
+    if request is None or cluster.origin not in ("live", "offline"):
         raise UsageError("there is no request for a live cluster to ask about", "use it without `--demo` or `--from`")
-    if answer.on_slurm:
-        accepted, said = slurm.dry_run(render(request), source.timeout_s)
-    else:  # quotas judge a Job's Pods, not the Job
-        from gpupick.kube.live import dry_run
-
-        accepted, said = dry_run(render(replace(request, nodes=1, site=Site()), "pod"), source.connection)
-    if not accepted:
-        return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")
-    start = re.search(r"to start at (\S+)T(\d\d:\d\d)", said)
-    estimate = f", to start by {start[1]} {start[2]}" if start else ""
-    return Finding("accepted", "hint", f"the scheduler would take it{estimate}\n{said}", "")
+    return scheduler_for(source or Source(), cluster).dry_run(request)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from gpupick.advise import advise, most_serious_first
 from gpupick.advise.reach import describe_reach
 from gpupick.catalog import load_catalog
 from gpupick.model import Finding, Fit, Inventory, Job, Need, Request, UsageError
+from gpupick.model.scheduler import Form, Scheduler
 from gpupick.need.names import canonical
 from gpupick.plan import Plan, plan
 from gpupick.plan.validity import require_known_names
-from gpupick.render import FORMS, KUBE_FORMS, render
+from gpupick.sources import scheduler_of
 
 
 @dataclass(frozen=True)
@@ -39,27 +41,38 @@ class Answer:
 
     @property
     def on_slurm(self) -> bool:
+        """For programs that use gpupick, which itself never asks."""
         return self.plan.inventory.cluster.scheduler == "slurm"
 
     @property
     def forms(self) -> tuple[str, ...]:
         """What `text` can render."""
-        barred = ["pod"] * (self.need.node_count > 1 or "pod" in self.plan.inventory.site.forbid)
-        barred += ["srun", "salloc"] * bool(self.plan.job.array)
-        own = (form for form in FORMS if (form in KUBE_FORMS) != self.on_slurm)
-        return tuple(form for form in own if form not in barred)
+        return tuple(form.name for form in self._scheduler.forms if not self._refusal(form))
 
     @property
     def usual_form(self) -> str:
-        return "sbatch" if self.on_slurm else self.forms[0]
+        return self._scheduler.usual_form(self.need, self.plan.job, self.plan.inventory.site).name
 
     def text(self, form: str | None = None) -> str | None:
-        form = form or self.usual_form
-        if form not in FORMS or (form in KUBE_FORMS) == self.on_slurm:
+        """None when nothing fits."""
+        name = form or self.usual_form
+        chosen = next((known for known in self._scheduler.forms if known.name == name), None)
+        if chosen is None:
             raise UsageError(
-                f"a request for this cluster has no form `{form}`", f"choose one of: {', '.join(self.forms)}"
+                f"a request for this cluster has no form `{name}`", f"choose one of: {', '.join(self.forms)}"
             )
-        return render(self.request, form) if self.request else None
+        if self.request is None:
+            return None
+        if refusal := self._refusal(chosen):
+            raise refusal
+        return chosen.write(self.request)
+
+    @property
+    def _scheduler(self) -> Scheduler[Any]:
+        return scheduler_of(self.plan.inventory.cluster)
+
+    def _refusal(self, form: Form) -> UsageError | None:
+        return form.refusal(self.need, self.plan.job, self.plan.inventory.site)
 
 
 def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequence[str] = ()) -> Answer:
@@ -67,8 +80,8 @@ def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequen
     job = job or Job()
     need = canonical(need, inventory.catalog or load_catalog())
     require_known_names(inventory, need, job)
-    made = plan(inventory, need, job)
-    return Answer(made, tuple(most_serious_first([*note_findings(notes), *advise(made)])))
+    planned = plan(inventory, need, job)
+    return Answer(planned, tuple(most_serious_first([*note_findings(notes), *advise(planned)])))
 
 
 def note_findings(notes: Sequence[str]) -> list[Finding]:

@@ -6,7 +6,6 @@ import os
 import re
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 
 from gpupick import api
 from gpupick.cli.inputs import catalog_of, source_of
@@ -15,6 +14,8 @@ from gpupick.editing.saving import MOST_MB, Save
 from gpupick.files import read_text
 from gpupick.model import UsageError
 from gpupick.model.report import Report
+from gpupick.render import DEFAULT_FORM, MANIFEST_FORM
+from gpupick.sources import source_for_form
 
 _MOST_LOG_MB = 64
 
@@ -27,8 +28,8 @@ def check_file(arguments: Namespace) -> int:
     if arguments.write and (inline or path == "-"):
         raise UsageError("`--write` needs a file", "use `--fix` to print the result")
     text = path if inline else read_text(path, MOST_MB, encoding="utf-8")
-    scheduler = "kubernetes" if kind_of(text) == "manifest" else "slurm"
-    inventory = api.survey(replace(source_of(arguments), scheduler=scheduler), catalog)
+    form = MANIFEST_FORM if kind_of(text) == "manifest" else DEFAULT_FORM
+    inventory = api.survey(source_for_form(source_of(arguments), form), catalog)
     need = api.parse_need(arguments.need, catalog) if arguments.need else None
     mending = arguments.fix or arguments.write or arguments.diff
     save = Save(path, text, fix(text, inventory, catalog, need) if mending else text)

@@ -10,8 +10,8 @@ from gpupick.cli.verbs import SCREEN
 from gpupick.model import Job, Need, UsageError
 from gpupick.model.hostlist import expand
 from gpupick.need import Reading, describe, read_need, require_possible
-from gpupick.render import FORMS, KUBE_FORMS
-from gpupick.sources import Source
+from gpupick.render import KUBE_FORMS
+from gpupick.sources import Source, source_for_form
 
 
 def catalog_of(arguments: Namespace) -> Catalog:
@@ -19,25 +19,22 @@ def catalog_of(arguments: Namespace) -> Catalog:
 
 
 def source_of(arguments: Namespace) -> Source:
-    own = "kubernetes" if arguments.verb in KUBE_FORMS else "slurm" if arguments.verb in FORMS else None
-    kube_only = arguments.offline or arguments.context or arguments.namespace
-    stated = {own, arguments.scheduler, "kubernetes" if kube_only else None} - {None}
-    if len(stated) > 1:
-        raise UsageError("this mixes Slurm's commands or options with those for Kubernetes", "keep to one scheduler")
-    if arguments.offline and arguments.verb not in (*KUBE_FORMS, SCREEN):
-        raise UsageError(f"`{arguments.verb}` needs a cluster", "`--offline` is for `pod`, `job` and the screen")
-    return Source(
+    source = Source(
         file=arguments.saved[0] if arguments.saved else None,
         more_files=tuple(arguments.saved[1:]),
         demo=arguments.demo,
         timeout_s=arguments.timeout,
-        scheduler=next(iter(stated), None),
+        scheduler=arguments.scheduler,
         context=arguments.context,
         namespace=arguments.namespace,
         offline=arguments.offline,
         site=arguments.site,
         reservation=arguments.reservation,
     )
+    source = source_for_form(source, arguments.verb)
+    if source.offline and arguments.verb not in (*KUBE_FORMS, SCREEN):
+        raise UsageError(f"`{arguments.verb}` needs a cluster", "`--offline` is for `pod`, `job` and the screen")
+    return source
 
 
 def _measured_memory_gb(job_id: str, source: Source) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from gpupick.cli.flags import CATALOG, CHECKING, EVIDENCE, FORCE, JOB, JSON, OPEN, SCRIPT, SOURCE, VERIFY, Flag, Section
+from gpupick.render import FORM_NAMED
 
 SCREEN = ""  # the verb of `gpupick` alone
 
@@ -40,13 +41,7 @@ def _writing(summary: str, *sections: Section) -> Verb:
     return Verb(summary, "[NEED] [options] [-- COMMAND]", _NEED, (*_PICKING, *sections), runs_a_command=True)
 
 
-REQUEST_VERBS = {
-    "sbatch": _writing("write a batch script", JSON, VERIFY),
-    "srun": _writing("write an srun line", JSON, VERIFY),
-    "salloc": _writing("write a salloc line", JSON, VERIFY),
-    "pod": _writing("write a Kubernetes Pod", JSON, VERIFY),
-    "job": _writing("write a Kubernetes Job", JSON, VERIFY),
-}
+REQUEST_VERBS = {name: _writing(form.summary, JSON, VERIFY) for name, form in FORM_NAMED.items() if form.summary}
 VERBS = {
     SCREEN: _writing("Say what your job needs; get a request that can only land on a fitting GPU.", OPEN),
     **REQUEST_VERBS,

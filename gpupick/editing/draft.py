@@ -9,6 +9,7 @@ from gpupick.catalog import Catalog
 from gpupick.model import Inventory, Job, Need, Pool, UsageError
 from gpupick.model.shell import join
 from gpupick.need import describe, read_need, require_possible
+from gpupick.render import command_for
 from gpupick.sources import Source
 
 _PLAIN_WORD = re.compile(r"[\w+,.%=:][\w+,.%=:-]*", re.ASCII)  # needs no quotes, and is no option
@@ -58,7 +59,7 @@ class Draft:
 
     def command_line(self, form: str, source: Source) -> str:
         """The one-shot command that gives the same text."""
-        words = ["gpupick", "sbatch" if form == "header" else form, *self._need_arguments()]
+        words = ["gpupick", command_for(form), *self._need_arguments()]
         words += _source_arguments(source)
         words += _job_arguments(self.job)
         return join(words)

@@ -16,6 +16,7 @@ from gpupick.model.launchers import LAUNCHERS
 from gpupick.model.shell import join
 from gpupick.model.units import MB_PER_GB, MINUTES_PER_DAY, duration, number
 from gpupick.need import describe, read_need
+from gpupick.sources import SCHEDULERS, scheduler_of
 
 UNSET = ""
 _USUAL_MINUTES = (15, 30, 60, 120, 240, 480, 720, 1440, 2880, 4320)
@@ -35,7 +36,6 @@ class Field(ABC):
     unit: str = ""  # completes a choice or a typed number to words of the need language
     unset: str = "any"
     switch: str = ""  # the word that turns it on, if it is only on or off
-    scheduler: str | None = None
 
     @abstractmethod
     def value(self, draft: Draft) -> str:
@@ -44,6 +44,12 @@ class Field(ABC):
     @abstractmethod
     def apply(self, draft: Draft, choice: str) -> Draft:
         """Raises UsageError for a choice that is no value here, or contradicts the need."""
+
+    def means_anything(self, inventory: Inventory | None) -> bool:
+        """Not if it is only another scheduler's. Until a cluster is read, the first scheduler stands in."""
+        scheduler = scheduler_of(inventory.cluster) if inventory else SCHEDULERS[0]
+        key = self.keys[0]
+        return key in scheduler.job_fields or all(key not in other.job_fields for other in SCHEDULERS)
 
     def choices(self, inventory: Inventory | None) -> list[str]:
         if self.switch:
@@ -211,21 +217,14 @@ FIELDS = (
     NeedField("Nodes", ("nodes",), _node_counts, unit=" nodes", unset="1"),
     NeedField("RAM", ("host_mem_gb",), _memories, unit=" ram", unset="auto"),
     NeedField("CPUs", ("cpus",), _cpu_counts, unit=" cpus", unset="auto"),
-    JobField(
-        "Partition",
-        ("partitions",),
-        lambda inventory: inventory.partitions,
-        read=_names_in,
-        write=",".join,
-        scheduler="slurm",
-    ),
-    JobField("Account", ("account",), _accounts, scheduler="slurm"),
-    JobField("QOS", ("qos",), _qos_names, scheduler="slurm"),
+    JobField("Partition", ("partitions",), lambda inventory: inventory.partitions, read=_names_in, write=",".join),
+    JobField("Account", ("account",), _accounts),
+    JobField("QOS", ("qos",), _qos_names),
     JobField("Launcher", ("launcher",), lambda inventory: LAUNCHERS),
-    JobField("Array", ("array",), unset="-", scheduler="slurm"),
-    JobField("Container", ("container",), unset="-", scheduler="slurm"),
-    JobField("Image", ("image",), scheduler="kubernetes"),
-    JobField("Queue", ("queue",), unset="-", scheduler="kubernetes"),
+    JobField("Array", ("array",), unset="-"),
+    JobField("Container", ("container",), unset="-"),
+    JobField("Image", ("image",)),
+    JobField("Queue", ("queue",), unset="-"),
     JobField("Name", ("name",), unset="-"),
     JobField("Command", ("command",), unset="-", read=_command_in, write=join),
 )

@@ -11,6 +11,7 @@ from gpupick.files import read_text, write_text
 from gpupick.model import Need, Request, UsageError
 from gpupick.model.clock import parse_minutes
 from gpupick.need.comment import NEED_COMMENT, need_comment
+from gpupick.render import FORM_NAMED
 from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS, PREFIX, edit_directives, lines_of, stated_options
 from gpupick.slurm.forms import options
 
@@ -37,11 +38,22 @@ class Save:
         write_text(self.path, self.after)
 
 
+def offered_path(answer: api.Answer, form: str, opened: str | None) -> str:
+    """The script that was opened, if the form can be merged into it."""
+    if opened and _has_directives(answer.text(form) or ""):
+        return opened
+    return FORM_NAMED[form].file_name
+
+
+def _has_directives(text: str) -> bool:
+    return bool(stated_options(text))
+
+
 def prepare_save(path: str, answer: api.Answer, form: str) -> Save:
     path = os.path.expanduser(path)
     before, text = _current(path), answer.text(form) or ""
     is_script = before is not None and (before.startswith("#!") or PREFIX in before)
-    if before is None or not is_script or form not in ("header", "sbatch"):
+    if before is None or not is_script or not _has_directives(text):
         return Save(path, before, text)
     need = _with_time_and_cpus_of(answer.need, before)
     request = api.pick(answer.plan.inventory, need, answer.plan.job).request

@@ -16,6 +16,7 @@ from textual.widgets import Input, OptionList, Static
 
 from gpupick.editing.draft import Draft
 from gpupick.editing.fields import FIELDS, Field
+from gpupick.model import Inventory
 from gpupick.model.units import printable
 from gpupick.tui.dialogs import Dialog
 
@@ -66,9 +67,9 @@ class Pickers(Container):
         for index, field in enumerate(FIELDS):
             yield Picker(field, classes="more" if index >= _ALWAYS_SHOWN else "")
 
-    def show(self, draft: Draft, scheduler: str) -> None:
+    def show(self, draft: Draft, inventory: Inventory | None) -> None:
         for picker in self.query(Picker):
-            picker.set_class(picker.field.scheduler not in (None, scheduler), "foreign")
+            picker.set_class(not picker.field.means_anything(inventory), "foreign")
             picker.show(picker.field.value(draft))
 
 

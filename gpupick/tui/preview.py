@@ -15,9 +15,9 @@ from textual.message import Message
 from textual.widgets import OptionList, Static
 
 from gpupick.model import Finding
+from gpupick.render import DEFAULT_FORM, FORM_NAMED
 from gpupick.tui.text import prose
 
-_TAB_NAMES = {"sbatch": "script", "pod": "Pod", "job": "Job"}
 _MARKS = {"error": ("x ", "$text-error"), "warning": ("! ", "$text-warning"), "hint": ("· ", "dim")}
 
 
@@ -32,8 +32,8 @@ class Preview(Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.forms: Sequence[str] = ("sbatch",)
-        self.form = "sbatch"
+        self.forms: Sequence[str] = (DEFAULT_FORM,)
+        self.form = DEFAULT_FORM
 
     def compose(self) -> ComposeResult:
         yield _Tabs()
@@ -41,10 +41,7 @@ class Preview(Vertical):
             yield Static(id="text")
 
     def show(self, text: Content) -> None:
-        tabs = (
-            (f" {_TAB_NAMES.get(form, form)} ", "bold reverse $text-primary" if form == self.form else "dim")
-            for form in self.forms
-        )
+        tabs = ((_tab(form), "bold reverse $text-primary" if form == self.form else "dim") for form in self.forms)
         self.query_one(_Tabs).update(Content.assemble(*tabs), layout=False)
         self.query_one("#text", Static).update(text)
 
@@ -59,7 +56,7 @@ class Preview(Vertical):
         if isinstance(event.widget, _Tabs):
             edge = event.widget.content_region.x
             for form in self.forms:
-                edge += len(_TAB_NAMES.get(form, form)) + 2
+                edge += len(_tab(form))
                 if event.screen_x < edge:
                     self.switch(form)
                     return
@@ -67,6 +64,10 @@ class Preview(Vertical):
 
 class _Tabs(Static):
     pass
+
+
+def _tab(form: str) -> str:
+    return f" {FORM_NAMED[form].label} "
 
 
 class Findings(OptionList):

@@ -8,9 +8,8 @@ from typing import Any
 from textual.app import App
 
 from gpupick.api import Answer
-from gpupick.editing.saving import Save, prepare_save
+from gpupick.editing.saving import Save, offered_path, prepare_save
 from gpupick.model import GpupickError
-from gpupick.render import KUBE_FORMS
 from gpupick.tui.dialogs import PathDialog, TextDialog
 from gpupick.tui.text import highlighted_diff
 
@@ -42,4 +41,4 @@ def start_saving(app: App[Any], answer: Answer, form: str, opened: str | None, t
             question = TextDialog(title, highlighted_diff(save.diff), {"y": "Write", "n": "Leave it"})
             app.push_screen(question, lambda key: write(save) if key == "y" else None)
 
-    app.push_screen(PathDialog("job.yaml" if form in KUBE_FORMS else opened or "job.sh"), path_chosen)
+    app.push_screen(PathDialog(offered_path(answer, form, opened)), path_chosen)

@@ -218,7 +218,7 @@ class PickScreen(Screen[None]):
         self.need_box.mark(self._error.span if isinstance(self._error, NeedError) else None)
         self._show_title()
         self.query_one("#status", Static).update(self._status(), layout=False)
-        self.query_one(Pickers).show(self.draft, self.inventory.cluster.scheduler if self.inventory else "slurm")
+        self.query_one(Pickers).show(self.draft, self.inventory)
         if self.answer and not self._error:
             self.table.show(rows(self.answer.plan))
         self._show_preview()
@@ -257,18 +257,20 @@ class PickScreen(Screen[None]):
 
     @on(Preview.Switched)
     def _show_preview(self) -> None:
-        answer, preview, source = self.answer, self.preview, self.source
+        answer, preview = self.answer, self.preview
+        draft, source = self.draft, self.source
         if answer:
-            exported = "pod" if answer.need.node_count == 1 else "job"
-            preview.forms = (*answer.forms, exported) if answer.on_slurm else answer.forms
-            preview.form = preview.form if preview.form in preview.forms else answer.usual_form
-            self.shown = answer if preview.form in answer.forms else api.export(answer, self.draft.catalog)
-            source = source if self.shown is answer else Source(offline=True)
+            preview.forms = api.forms_with_export(answer)
+            if preview.form not in preview.forms:
+                preview.form = answer.usual_form
+            if preview.form in answer.forms:
+                self.shown = answer
+            else:
+                self.shown, source = api.export(answer, draft.catalog), Source(offline=True)
+            draft = replace(draft, job=self.shown.plan.job)
             self.findings.show(self.shown.findings)
         preview.show(self._preview_text())
-        line = replace(self.draft, job=self.shown.plan.job if self.shown else self.draft.job).command_line(
-            preview.form, source
-        )
+        line = draft.command_line(preview.form, source)
         self.query_one("#command", Static).update(Content(printable(f"$ {line}")), layout=False)
 
     def _preview_text(self) -> Content:
