@@ -7,70 +7,48 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gpupick.check.body import Command, built_for_in, cuda_version_in, needs_in
-from gpupick.check.report import Fault, error, hint, warning
+from gpupick.check.report import Fault, Replan, error, hint, warning
 from gpupick.match.hardware import pool_shortfall
 from gpupick.model import Need, Pool, Request
 from gpupick.model.units import MB_PER_GB, gigabytes, listing
 from gpupick.need import describe
 
 _FEW_MB = 4096
+_MB_PER_DECIMAL_GB = 1000  # `--mem=80000` is meant as 80 GB
+_FIRST_CUDA_THAT_RUNS_ON_LATER_CARDS = 11
+_ONLY_FITTING = "ask for fitting cards only"
 
 
-def card_faults(pools: Sequence[Pool], request: Request, commands: list[Command], line: int | None) -> Iterator[Fault]:
+def card_faults(
+    pools: Sequence[Pool], request: Request, commands: Sequence[Command], line: int | None
+) -> Iterator[Fault]:
     """`request.need` is what the user stated; the commands may show more."""
-    need = request.need
-    if need != Need() and (unfit := _unfit(pools, need)):
-        message = f"`{describe(need)}` is needed, but it can land on {unfit}"
-        yield Fault(error("unfit-gpu", message, "ask for fitting cards only", line), replan=True)
-    for shown, command, words in needs_in(commands):
-        if unfit := _unfit([pool for pool in pools if pool.cards], replace(shown, shared=True)):
-            message = f"`{words}` needs {describe(shown)}, but the job can land on {unfit}"
-            yield Fault(warning("unfit-gpu", message, "ask for fitting cards only", command.line), replan=True)
-    yield from _cuda_faults(pools, commands)
-    if (built := built_for_in(commands)) and (
-        unfit := _unfit(pools, Need(min_compute_capability=built[0], shared=True))
-    ):
-        message = f"the program is built for compute capability {built[0]}, but the job can land on {unfit}"
-        yield Fault(
-            warning("gpu-arch-mismatch", message, f"ask for `cc {built[0]}+`, or build for more", built[1].line)
-        )
-    if len({pool.cpu_arch for pool in pools}) > 1:
-        message = (
-            f"it can land on {' and '.join(sorted({pool.cpu_arch for pool in pools}))} nodes; a program runs on one"
-        )
-        yield Fault(warning("cpu-arch-mismatch", message, "keep to one kind of node", line), replan=True)
-    if len(vendors := {pool.vendor for pool in pools if pool.vendor}) > 1:
-        message = f"it can land on GPUs of {' and '.join(sorted(vendors))}; a program runs on one"
-        yield Fault(warning("gpu-arch-mismatch", message, "keep to one vendor", line), replan=True)
-    slices = [pool for pool in pools if pool.kind == "mig"]
-    if slices and request.gres and request.gres[0].count > request.tasks_per_node:
-        message = (
-            f"it can get several slices ({listing(pool.label for pool in slices)}), and a process can use only one"
-        )
-        yield Fault(warning("mig-multi", message, "ask for one larger slice, or for whole GPUs", line))
-    elif slices and not need.takes_part_of_a_gpu and len(slices) < len(pools):
-        yield Fault(
-            hint(
-                "unfit-gpu",
-                f"it can land on a mere slice: {listing(p.label for p in slices)}",
-                "name the GPU's type",
-                line,
-            )
-        )
+    yield from _unfit_for_need(pools, request.need, line)
+    yield from _unfit_for_commands(pools, commands)
+    yield from _unfit_for_cuda(pools, commands)
+    yield from _unfit_for_build(pools, commands)
+    yield from _mixed_platforms(pools, line)
+    yield from _slices(pools, request, line)
 
 
 def memory_fault(vram_gb: float, mem_mb: int, stated: bool, line: int | None) -> Iterator[Fault]:
-    """A user's own figure may be a measurement, so only a plainly small one is a warning."""
-    if mem_mb >= vram_gb * 1000:
+    if mem_mb >= vram_gb * _MB_PER_DECIMAL_GB:
         return
-    low = mem_mb < vram_gb * MB_PER_GB / 2 and (not stated or mem_mb <= _FEW_MB or mem_mb < vram_gb * MB_PER_GB / 8)
     enough = f"{math.ceil(vram_gb)}G"
-    how = "" if stated else " by default"
-    message = f"the job gets {gigabytes(mem_mb)} of host memory{how} to feed {vram_gb:g} GB of VRAM"
-    finding = (warning if low else hint)(
-        "host-memory-low", f"{message}; over its limit it is killed", f"ask for {enough}", line
-    )
-    yield Fault(finding, settings={"mem": enough}, dropped=("mem-per-cpu", "mem-per-gpu")) if low else Fault(finding)
+    gets = f"{gigabytes(mem_mb)} of host memory" if stated else f"{gigabytes(mem_mb)} of host memory by default"
+    message = f"the job gets {gets} to feed {vram_gb:g} GB of VRAM; over its limit it is killed"
+    if _is_plainly_low(mem_mb, vram_gb * MB_PER_GB, stated):
+        mend = (("mem", enough), ("mem-per-cpu", None), ("mem-per-gpu", None))
+        yield Fault(warning("host-memory-low", message, f"ask for {enough}", line), mend)
+    else:
+        yield Fault(hint("host-memory-low", message, f"ask for {enough}", line))
+
+
+def _is_plainly_low(mem_mb: int, vram_mb: float, stated: bool) -> bool:
+    """A user's own figure may be a measurement, so it has to be smaller than a default to count."""
+    if stated and mem_mb > _FEW_MB:
+        return mem_mb < vram_mb / 8
+    return mem_mb < vram_mb / 2
 
 
 def _unfit(pools: Sequence[Pool], need: Need) -> str:
@@ -78,15 +56,62 @@ def _unfit(pools: Sequence[Pool], need: Need) -> str:
     return listing((f"{title} ({reason})" for title, reason in reasons.items() if reason), most=3)
 
 
-def _cuda_faults(pools: Sequence[Pool], commands: list[Command]) -> Iterator[Fault]:
+def _unfit_for_need(pools: Sequence[Pool], need: Need, line: int | None) -> Iterator[Fault]:
+    if need != Need() and (unfit := _unfit(pools, need)):
+        message = f"`{describe(need)}` is needed, but it can land on {unfit}"
+        yield Fault(error("unfit-gpu", message, _ONLY_FITTING, line), replan=Replan.YES)
+
+
+def _unfit_for_commands(pools: Sequence[Pool], commands: Sequence[Command]) -> Iterator[Fault]:
+    identified = [pool for pool in pools if pool.cards]
+    for need, command, words in needs_in(commands):
+        if unfit := _unfit(identified, replace(need, shared=True)):
+            message = f"`{words}` needs {describe(need)}, but the job can land on {unfit}"
+            yield Fault(warning("unfit-gpu", message, _ONLY_FITTING, command.line), replan=Replan.YES)
+
+
+def _unfit_for_cuda(pools: Sequence[Pool], commands: Sequence[Command]) -> Iterator[Fault]:
+    """Within one major version an older build mostly runs on newer cards, so only the major one is judged."""
     if not (found := cuda_version_in(commands)):
         return
     major, command = found
     cards = [pool.cards[0] for pool in pools if pool.model and pool.cards[0].min_cuda]
-    # Within one major version an older build mostly runs on newer cards, so only the major one is judged.
-    if names := [c.model for c in cards if not float(c.min_cuda or 0) // 1 <= major <= float(c.max_cuda or 99)]:
-        level = hint if major >= 11 and all(not c.max_cuda or float(c.max_cuda) >= major for c in cards) else warning
-        message = f"CUDA {major} cannot build for the {listing(names)}, on which the job can land"
-        yield Fault(
-            level("gpu-arch-mismatch", message, f"ask for `cuda {major}`, or load another version", command.line)
-        )
+    too_new = [card for card in cards if major < math.floor(float(card.min_cuda or 0))]
+    too_old = [card for card in cards if card.max_cuda and major > float(card.max_cuda)]
+    if models := [card.model for card in cards if card in too_new or card in too_old]:
+        level = warning if too_old or major < _FIRST_CUDA_THAT_RUNS_ON_LATER_CARDS else hint
+        message = f"CUDA {major} cannot build for the {listing(models)}, on which the job can land"
+        fix = f"ask for `cuda {major}`, or load another version"
+        yield Fault(level("gpu-arch-mismatch", message, fix, command.line))
+
+
+def _unfit_for_build(pools: Sequence[Pool], commands: Sequence[Command]) -> Iterator[Fault]:
+    if not (found := built_for_in(commands)):
+        return
+    capability, command = found
+    if unfit := _unfit(pools, Need(min_compute_capability=capability, shared=True)):
+        message = f"the program is built for compute capability {capability}, but the job can land on {unfit}"
+        fix = f"ask for `cc {capability}+`, or build for more"
+        yield Fault(warning("gpu-arch-mismatch", message, fix, command.line))
+
+
+def _mixed_platforms(pools: Sequence[Pool], line: int | None) -> Iterator[Fault]:
+    cpu_archs = sorted({pool.cpu_arch for pool in pools})
+    if len(cpu_archs) > 1:
+        message = f"it can land on {' and '.join(cpu_archs)} nodes; a program runs on one"
+        yield Fault(warning("cpu-arch-mismatch", message, "keep to one kind of node", line), replan=Replan.YES)
+    vendors = sorted({pool.vendor for pool in pools if pool.vendor})
+    if len(vendors) > 1:
+        message = f"it can land on GPUs of {' and '.join(vendors)}; a program runs on one"
+        yield Fault(warning("gpu-arch-mismatch", message, "keep to one vendor", line), replan=Replan.YES)
+
+
+def _slices(pools: Sequence[Pool], request: Request, line: int | None) -> Iterator[Fault]:
+    slices = [pool.label for pool in pools if pool.kind == "mig"]
+    if not slices:
+        return
+    if request.gres and request.gres[0].count > request.tasks_per_node:
+        message = f"it can get several slices ({listing(slices)}), and a process can use only one"
+        yield Fault(warning("mig-multi", message, "ask for one larger slice, or for whole GPUs", line))
+    elif not request.need.takes_part_of_a_gpu and len(slices) < len(pools):
+        yield Fault(hint("unfit-gpu", f"it can land on a mere slice: {listing(slices)}", "name the GPU's type", line))

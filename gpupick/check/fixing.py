@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+
 from gpupick.catalog import Catalog
-from gpupick.check import text as hygiene
-from gpupick.check.checking import examine, kind_of, need_of
-from gpupick.check.report import Fault
-from gpupick.model import Inventory, Job, Need
+from gpupick.check.checking import examine
+from gpupick.check.ignored import revived
+from gpupick.check.needs import need_of
+from gpupick.check.pasted import cleaned
+from gpupick.check.reading import kind_of
+from gpupick.check.report import Mend, Replan
+from gpupick.model import Inventory, Job, Need, Request
 from gpupick.plan import plan
 from gpupick.slurm.directives import GPU_OPTIONS, edit_directives, stated_options
 from gpupick.slurm.forms import options
@@ -18,43 +23,60 @@ _PLACEMENT = ("partition", "account", "qos", "gres", "gpus-per-node", "constrain
 def fix(text: str, inventory: Inventory, catalog: Catalog, need: Need | None = None) -> str:
     """Amounts that the user chose (time, counts) are never cut, so a script that asks for too much stays wrong."""
     if kind_of(text) != "script":
-        return hygiene.cleaned(text)
-    script = hygiene.revived(hygiene.cleaned(text))
-    script = script if script.startswith("#!") else f"#!/bin/bash\n{script}"
-    seen = {script}
+        return cleaned(text)
+    script = revived(cleaned(text))
+    if not script.startswith("#!"):
+        script = f"#!/bin/bash\n{script}"
+    seen = {script}  # two mends may undo each other
     for _ in range(_MOST_ROUNDS):
-        faults = (fault for fault in examine(script, inventory, catalog, need).faults if fault.finding.level != "hint")
-        edits = (_mended(script, fault, inventory, catalog, need) for fault in faults)
-        if (mended := next((edit for edit in edits if edit not in seen), None)) is None:
+        mended = next((edit for edit in _edits(script, inventory, catalog, need) if edit not in seen), None)
+        if mended is None:
             break
-        seen.add(script := mended)
+        script = mended
+        seen.add(script)
     return script
 
 
-def _mended(script: str, fault: Fault, inventory: Inventory, catalog: Catalog, need: Need | None) -> str:
-    if not fault.replan:
-        return edit_directives(script, fault.settings, fault.dropped)
-    own = stated_options(script)
-    meant = need_of(script, catalog)
-    if fault.finding.code in ("unknown-gres", "unknown-feature") and not (
-        need or meant.depends_on_the_model or meant.min_vram_gb
-    ):
-        return script  # there is no telling which card was meant
-    meant = meant.overlaid(need or Need())
-    named = tuple(name for name in own.get("partition", "").split(",") if name in inventory.partitions)
-    jobs = (Job(partitions=partitions, account=own.get("account"), qos=own.get("qos")) for partitions in (named, ()))
-    request = next(filter(None, (plan(inventory, meant, job).request for job in jobs)), None)
-    if request is None:
-        return script
+def _edits(script: str, inventory: Inventory, catalog: Catalog, need: Need | None) -> Iterator[str]:
+    """The script with one fault mended, for each of its errors and warnings in turn."""
+    for fault in examine(script, inventory, catalog, need).faults:
+        if fault.finding.level == "hint":
+            continue
+        if fault.replan is Replan.NO:
+            yield _with_mend(script, fault.mend)
+            continue
+        shown = need_of(script, catalog)
+        card_is_known = need or shown.depends_on_the_model or shown.min_vram_gb
+        if fault.replan is Replan.YES or card_is_known:
+            yield _replanned(script, shown.overlaid(need or Need()), inventory)
+
+
+def _with_mend(script: str, mend: Mend) -> str:
+    settings = {name: value for name, value in mend if value is not None}
+    return edit_directives(script, settings, dropped=[name for name, value in mend if value is None])
+
+
+def _replanned(script: str, need: Need, inventory: Inventory) -> str:
+    """In the script's own partitions if they will do, and else in any."""
+    stated = stated_options(script)
+    named = tuple(name for name in stated.get("partition", "").split(",") if name in inventory.partitions)
+    for partitions in dict.fromkeys((named, ())):
+        job = Job(partitions=partitions, account=stated.get("account"), qos=stated.get("qos"))
+        if request := plan(inventory, need, job).request:
+            return edit_directives(script, _placement(request, stated), dropped=(*GPU_OPTIONS, "constraint"))
+    return script
+
+
+def _placement(request: Request, stated: Mapping[str, str]) -> dict[str, str]:
+    """The request's options that say where the job goes, fitted to those that the script has."""
     settings = {name: value for name, value in options(request).items() if name in _PLACEMENT}
-    if "gpus-per-task" in own:  # keeps each task to its own GPU
-        gpu, count = request.gres[0], own["gpus-per-task"].rpartition(":")[2]
-        settings["gpus-per-task"] = f"{gpu.type}:{count}".lstrip(":")
-        settings["gres"] = settings.get("gres", "").partition(",")[2]
-    elif "gpus" in own:
+    if "gpus-per-task" in stated and request.gres:  # keeps each task to its own GPU
+        count = stated["gpus-per-task"].rpartition(":")[2]
+        settings["gpus-per-task"] = f"{request.gres[0].type}:{count}".lstrip(":")
+        _, _, settings["gres"] = settings.get("gres", "").partition(",")  # what follows the GPUs
+    elif "gpus" in stated:  # the new request counts them for each node
         settings["nodes"] = str(request.nodes)
-    if "exclude" in own:  # the user's own exclusions stand
-        settings["exclude"] = ",".join(dict.fromkeys(filter(None, (own["exclude"], settings.get("exclude")))))
-    return edit_directives(
-        script, {name: value for name, value in settings.items() if value}, (*GPU_OPTIONS, "constraint")
-    )
+    if "exclude" in stated:  # the user's own exclusions stand
+        exclusions = (stated["exclude"], settings.get("exclude"))
+        settings["exclude"] = ",".join(dict.fromkeys(filter(None, exclusions)))
+    return {name: value for name, value in settings.items() if value}

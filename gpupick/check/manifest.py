@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from gpupick.check.body import Command, gpu_use_in
 from gpupick.check.cards import card_faults, memory_fault
-from gpupick.check.report import Fault, hint, warning
+from gpupick.check.report import Checked, Fault, hint, warning
 from gpupick.kube.ask import PodAsk
 from gpupick.kube.scheduler import Kubernetes
 from gpupick.model import Inventory, Need, Pool, Request
-from gpupick.model.units import listing
 
 
-class CheckedManifest(NamedTuple):
-    faults: list[Fault]
-    request: Request | None  # None where the text could not be read as a Pod
-    reached: Mapping[Pool, int]
-
-
-def examine_manifest(text: str, inventory: Inventory, need: Need) -> CheckedManifest:
+def examine_manifest(text: str, inventory: Inventory, need: Need) -> Checked:
     scheduler = Kubernetes()
     ask = scheduler.parse(text, inventory.cluster, {})
     verdict = scheduler.judge(ask, inventory)
-    faults = [Fault(one.finding(ask.line(*one.options)), one.outcome) for one in verdict.obstacles]
+    faults = [Fault(one.finding(ask.line(*one.options))) for one in verdict.obstacles]
     if not ask.containers:
-        return CheckedManifest(faults, None, {})
+        return Checked(faults, verdict, None)
     request, pools = ask.request(need, verdict), list(verdict.reached)
     words = (word for container in ask.containers if container.role == "main" for word in container.words)
     commands = [Command(ask.line("command", "args") or 0, " ".join(words))]
@@ -37,10 +29,7 @@ def examine_manifest(text: str, inventory: Inventory, need: Need) -> CheckedMani
     elif not ask.has_claims and (gpu_use_in(commands) or need != Need()):
         finding = warning("no-gpu-requested", "the Pod asks for no GPU", "add one to its limits", ask.line("resources"))
         faults.append(Fault(finding))
-    if unread := inventory.cluster.unread:
-        message = f"unknown, and so left out of account: {listing(unread, most=6)}"
-        faults.append(Fault(hint("not-read", message, "`kubectl create --dry-run=server` asks the server", None)))
-    return CheckedManifest(faults, request, verdict.reached)
+    return Checked(faults, verdict, request)
 
 
 def _host_memory(ask: PodAsk, request: Request, pools: list[Pool], inventory: Inventory) -> Iterator[Fault]:

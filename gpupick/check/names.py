@@ -1,105 +1,95 @@
-"""Names in a script that the cluster does not have, and today's spelling of them."""
+"""The judge's obstacles as findings, with today's spelling of the names that the cluster does not have."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import replace
 
 from gpupick.catalog import Catalog
-from gpupick.check.asking import Asked
-from gpupick.check.report import REFUSED, Fault, error
-from gpupick.identify.candidates import named_models, sizes_agree
-from gpupick.identify.clues import read_clue
-from gpupick.model import Inventory, Need
-from gpupick.model.constraint import features_in
+from gpupick.check.needs import need_in_names
+from gpupick.check.report import Fault, Replan
+from gpupick.check.running import one_more_gpu
+from gpupick.match.entry import EntryCause
+from gpupick.match.limits import LimitCause
+from gpupick.match.room import RoomCause
+from gpupick.model import Finding, Inventory, Need, Pool
 from gpupick.model.spelling import closest
 from gpupick.model.units import listing
-from gpupick.slurm.directives import GPU_OPTIONS
+from gpupick.model.verdict import Obstacle, Verdict
+from gpupick.slurm.ask import SlurmAsk
+from gpupick.slurm.judge.causes import Misfit, Rule, Unknown
 
-
-def unknown_names(asked: Asked, inventory: Inventory, catalog: Catalog) -> Iterator[Fault]:
-    cluster = inventory.cluster
-    partitions, wanted = [partition.name for partition in cluster.partitions], asked.text("partition").split(",")
-    for name in (name for name in wanted if name and partitions and name not in partitions):
-        near = closest(name, partitions)
-        fix = (
-            f"did you mean `{near[0]}`?" if near else f"choose one of: {listing(inventory.partitions or partitions, 8)}"
-        )
-        settings = {"partition": ",".join(near[0] if own == name else own for own in wanted)} if near else {}
-        finding = error("unknown-partition", f"no partition is named `{name}`", fix, asked.line("partition"))
-        yield Fault(finding, REFUSED, settings, replan=not near)
-    features = {feature for node in cluster.nodes for feature in node.features}
-    for name in dict.fromkeys(name for name in features_in(asked.text("constraint")) if name not in features):
-        meant = [own for own in features if own.lower() == name.lower()] or _same_card(
-            name, inventory, catalog, by_feature=True
-        )
-        fix = _instead(meant or closest(name, features, most=2))
-        yield Fault(
-            error("unknown-feature", f"no node has the feature `{name}`", fix, asked.line("constraint")),
-            REFUSED,
-            replan=True,
-        )
-    offered = {(gres.name, gres.type) for node in cluster.nodes for gres in node.gres}
-    for gres in (*asked.devices, *asked.other_gres):
-        types = [kind for name, kind in offered if name == gres.name]
-        if not types:
-            fix = _instead(closest(gres.name, {name for name, _ in offered}))
-            yield Fault(
-                error("unknown-gres", f"there is no GRES `{gres.name}`", fix, asked.line(*GPU_OPTIONS)),
-                REFUSED,
-                replan=True,
-            )
-        elif gres.type and gres.type not in types:
-            fix = _instead(
-                _same_card(gres.type, inventory, catalog, by_feature=False) or closest(gres.type, types, most=2)
-            )
-            message = f"no node has `{gres.name}` of the type `{gres.type}`"
-            yield Fault(error("unknown-gres", message, fix, asked.line(*GPU_OPTIONS)), replan=True)  # no node fits it
-    nodes = {node.name for node in cluster.nodes}
-    for option, names in (("nodelist", asked.nodelist), ("exclude", asked.exclude)):
-        if unknown := [name for name in names if name not in nodes]:
-            kept = ",".join(name for name in names if name in nodes)
-            finding = error("unknown-node", f"there is no node {listing(unknown)}", "remove it", asked.line(option))
-            mendable = option == "exclude"
-            yield Fault(
-                finding, REFUSED, {option: kept} if kept and mendable else {}, (option,) * (mendable and not kept)
-            )
-
-
-def need_in_names(names: list[str], catalog: Catalog) -> Need:
-    """The cards that a script's author meant by its GRES types and features."""
-    clues = [read_clue(name, catalog) for name in names]
-    sizes = [clue.size_gb for clue in clues if clue.size_gb and (clue.models or clue.size_is_vram)]
-    nominal = [card.vram_gb for card in catalog.cards for size in sizes if sizes_agree(size, card.vram_gb)]
-    return Need(
-        models=tuple(named_models(clues)),
-        architectures=tuple(dict.fromkeys(name for clue in clues for name in clue.architectures)),
-        min_vram_gb=min(sizes, key=lambda size: size not in nominal)
-        if set(sizes) & set(nominal)
-        else min(nominal, default=None),
-        fp64=any(clue.fp64 for clue in clues),
-        nvlink=any(clue.nvlink for clue in clues),
-        mig=any(clue.mig for clue in clues) or None,
+# Another partition or card may take the job as it is.
+_OF_THE_PLACE = frozenset(
+    (
+        *Misfit,
+        *RoomCause,
+        *EntryCause,
+        *LimitCause,
+        Unknown.PARTITION,
+        Unknown.DEFAULT_PARTITION,
+        Rule.MORE_NODES_THAN_IT_HAS,
+        Rule.MORE_CPUS_THAN_IT_HAS,
+        Rule.NODE_OUTSIDE,
+        Rule.MEMORY_CAPPED,
     )
+)
+_OF_THE_CARD = (Unknown.FEATURE, Unknown.GRES, Unknown.GRES_TYPE)
 
 
-def _same_card(name: str, inventory: Inventory, catalog: Catalog, by_feature: bool) -> list[str]:
-    meant = need_in_names([name], catalog)
-    pools = [
-        pool
-        for pool in inventory.pools
-        if (meant.models or meant.architectures) and pool.kind == ("mig" if meant.mig else "whole")
-        if (pool.model in meant.models or pool.architecture in meant.architectures)
-        and meant.vram_met_by(pool.vram_gb or 0)
-    ]
-    if not by_feature:
-        return sorted({pool.resource for pool in pools if pool.resource})
-    own = {feature for pool in pools for group in pool.groups for feature in group.node.features}
-    return sorted(name for name in own if inventory.feature_topics.get(name) == ("model" if meant.models else "family"))
+def findings_of(ask: SlurmAsk, verdict: Verdict, inventory: Inventory, catalog: Catalog) -> list[Finding]:
+    """One for each of the verdict's obstacles, in their order and without repeats."""
+    return list(dict.fromkeys(fault.finding for fault in faults_of(ask, verdict, inventory, catalog)))
 
 
-def _instead(names: list[str]) -> str:
-    return (
-        f"here that is {listing((f'`{name}`' for name in names), 7)}"
-        if names
-        else "`gpupick list --evidence` shows the names"
-    )
+def faults_of(ask: SlurmAsk, verdict: Verdict, inventory: Inventory, catalog: Catalog) -> list[Fault]:
+    return [_fault(obstacle, ask, inventory, catalog) for obstacle in verdict.obstacles]
+
+
+def _fault(obstacle: Obstacle, ask: SlurmAsk, inventory: Inventory, catalog: Catalog) -> Fault:
+    finding, cause = obstacle.finding(ask.line(*obstacle.options)), obstacle.cause
+    partitions = inventory.cluster.partitions
+    if cause is Unknown.PARTITION and (near := closest(obstacle.subject, [one.name for one in partitions])):
+        respelt = ",".join(near[0] if name == obstacle.subject else name for name in ask.partitions)
+        return Fault(replace(finding, fix=f"did you mean `{near[0]}`?"), (("partition", respelt),))
+    if cause in _OF_THE_CARD:
+        if names := _names_meant(obstacle, inventory, catalog):
+            finding = replace(finding, fix=f"here that is {listing((f'`{name}`' for name in names), 7)}")
+        is_a_preference = cause is Unknown.FEATURE and "constraint" not in obstacle.options  # a plan writes none
+        return Fault(finding, replan=Replan.NO if is_a_preference else Replan.IF_THE_CARD_IS_KNOWN)
+    if cause is LimitCause.NO_GPU:
+        return Fault(finding, one_more_gpu(ask))
+    if cause not in _OF_THE_PLACE:
+        return Fault(finding, obstacle.mend)
+    if not ask.partitions and any(one.is_default and one.name == obstacle.subject for one in partitions):
+        finding = replace(finding, message=f"{finding.message} ({obstacle.subject} is the default partition)")
+    return Fault(finding, replan=Replan.YES)
+
+
+def _names_meant(obstacle: Obstacle, inventory: Inventory, catalog: Catalog) -> Sequence[str]:
+    if obstacle.cause is Unknown.FEATURE:
+        return _features_meant(obstacle.subject, inventory, catalog)
+    offered = {gres for node in inventory.cluster.nodes for gres in node.gres}
+    if obstacle.cause is Unknown.GRES:
+        return closest(obstacle.subject, sorted({gres.name for gres in offered}))
+    pools = _pools_of(need_in_names([obstacle.subject], catalog), inventory)
+    same_card = sorted({pool.resource for pool in pools if pool.resource})
+    types = sorted({gres.type for gres in offered if gres.name == obstacle.asked})
+    return same_card or closest(obstacle.subject, types, most=2)
+
+
+def _features_meant(name: str, inventory: Inventory, catalog: Catalog) -> Sequence[str]:
+    features = sorted({feature for node in inventory.cluster.nodes for feature in node.features})
+    if same_letters := [feature for feature in features if feature.lower() == name.lower()]:
+        return same_letters
+    card = need_in_names([name], catalog)
+    topic = "model" if card.models else "family"
+    nodes = [group.node for pool in _pools_of(card, inventory) for group in pool.groups]
+    same_card = {one for node in nodes for one in node.features if inventory.feature_topics.get(one) == topic}
+    return sorted(same_card) or closest(name, features, most=2)
+
+
+def _pools_of(card: Need, inventory: Inventory) -> list[Pool]:
+    kind = "mig" if card.mig else "whole"
+    named = (pool for pool in inventory.pools if pool.model in card.models or pool.architecture in card.architectures)
+    return [pool for pool in named if pool.kind == kind and card.vram_met_by(pool.vram_gb or 0)]

@@ -2,25 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
-from gpupick.model import Finding
+from gpupick.model import Finding, Request
 from gpupick.model.codes import Code
 from gpupick.model.report import Report as Report
+from gpupick.model.verdict import Verdict
 
-REFUSED, WAITS, STARTS = "refused", "waits", "starts"
+Mend = tuple[tuple[str, "str | None"], ...]  # options to set, or with None to drop
 
 
-@dataclass(frozen=True)
-class Fault:
-    """A finding, what it does to the job, and the edit that mends it."""
+class Replan(Enum):
+    """Whether a new GPU request would mend a fault."""
+
+    NO = auto()
+    YES = auto()
+    IF_THE_CARD_IS_KNOWN = auto()  # a name is wrong, and it may be all that said which card was meant
+
+
+class Fault(NamedTuple):
+    """A finding, and how `fix` mends it."""
 
     finding: Finding
-    outcome: str = STARTS
-    settings: Mapping[str, str] = field(default_factory=dict)
-    dropped: tuple[str, ...] = ()
-    replan: bool = False  # mended by a new GPU request
+    mend: Mend = ()
+    replan: Replan = Replan.NO
+
+
+class Checked(NamedTuple):
+    faults: Sequence[Fault]
+    verdict: Verdict
+    request: Request | None  # None where the text could not be read as one
 
 
 def error(code: Code, message: str, fix: str, line: int | None) -> Finding:

@@ -63,6 +63,7 @@ def _report_json(report: Report, mended: str | None) -> Json:
         "findings": [finding_json(finding) for finding in report.findings],
         "outcome": report.outcome,
         "cards": list(dict.fromkeys(pool.title for pool in report.reached)),
+        "starts_later": report.starts_later,
     }
     if mended is not None:
         fields["text"] = mended

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from gpupick.model.gres import DEVICES
 from gpupick.model.pool import Pool
 from gpupick.model.request import Finding, Request
 from gpupick.model.units import listing
@@ -17,15 +18,22 @@ class Report:
     outcome: str = STARTS  # on an idle cluster
     request: Request | None = None
     reached: Mapping[Pool, int] = field(default_factory=dict)
+    starts_later: bool = False  # it waits, but for what passes: a hold, a begin time, a reservation, a node's repair
 
     @property
     def summary(self) -> str:
         if self.outcome == REFUSED:
             return "the scheduler would refuse this"
-        if self.outcome == WAITS:
-            return "this would wait and not start"
+        if self.outcome != WAITS:
+            return self._landing()
+        if self.starts_later:
+            return f"this would wait, and can start later\n{self._landing()}"
+        return "this would wait and not start"
+
+    def _landing(self) -> str:
         if not self.reached:
-            return "this takes no GPU"
+            asks_for_gpus = self.request and any(gres.name in DEVICES for gres in self.request.gres)
+            return "the GPUs that it can land on are unknown" if asks_for_gpus else "this takes no GPU"
         titles = [pool.title for pool in self.reached]
         line = f"can land on {listing(titles, most=6)}"
         return line if len(set(titles)) == 1 else f"{line}\nat worst: {self._worst_cards()}"

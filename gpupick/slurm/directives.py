@@ -6,17 +6,13 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from gpupick.slurm.options import NEWEST, OPTIONS, grammar_for, grammar_of
+from gpupick.slurm.options import NEWEST, grammar_for
 from gpupick.slurm.releases import Release
-from gpupick.slurm.words import Option as Option
-from gpupick.slurm.words import Word as Word
-from gpupick.slurm.words import read_options as read_options
+from gpupick.slurm.words import Option, Word, read_options
 
 PREFIX = "#SBATCH"
 GPU_OPTIONS = ("gres", "gpus", "gpus-per-node", "gpus-per-task", "gpus-per-socket")
 MEMORY_OPTIONS = ("mem", "mem-per-cpu", "mem-per-gpu")
-SBATCH = grammar_for("sbatch", NEWEST)
-SRUN = grammar_of(OPTIONS)  # of all three programs
 
 _PREFIX = re.compile(r"#SBATCH|#SLURM")  # sbatch complains of the older word, and reads on
 _SEPARATORS = ("hetjob", "packjob")

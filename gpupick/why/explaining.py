@@ -11,14 +11,18 @@ from dataclasses import replace
 
 from gpupick.advise.answer import pick
 from gpupick.catalog import Catalog
-from gpupick.check.asking import read_asked
-from gpupick.check.checking import Checked, examine, examine_asked, need_of, need_of_asked
-from gpupick.check.report import STARTS
+from gpupick.check import check
+from gpupick.check.names import findings_of
+from gpupick.check.needs import need_of, need_of_ask
 from gpupick.model import ClusterError, Finding, Inventory, Need, NoClusterError, UsageError
 from gpupick.model.units import MB_PER_GB, duration, gigabytes
+from gpupick.model.verdict import STARTS
 from gpupick.need import describe
-from gpupick.slurm.directives import Option
 from gpupick.slurm.jobs import JobFacts, read_job
+from gpupick.slurm.judge import judge
+from gpupick.slurm.parsing import read_ask
+from gpupick.slurm.releases import release_of
+from gpupick.slurm.words import Option
 from gpupick.sources import Source
 from gpupick.sources.surveying import survey
 from gpupick.why.messages import read_message
@@ -78,12 +82,13 @@ def _refusal(script: str, source: Source, catalog: Catalog) -> list[Finding]:
         inventory = survey(replace(source, scheduler="slurm"), catalog)
     except ClusterError as problem:
         return [Finding("not-read", "hint", f"the request was not checked: {problem.message}", problem.fix)]
-    return list(_obstacles(examine(script, inventory, catalog, None), inventory, need_of(script, catalog)))
+    report = check(script, inventory, catalog)
+    blocking = [finding for finding in report.findings if report.outcome != STARTS and finding.level == "error"]
+    return list(_obstacles(blocking, inventory, need_of(script, catalog)))
 
 
-def _obstacles(checked: Checked, inventory: Inventory, need: Need) -> Iterator[Finding]:
+def _obstacles(blocking: list[Finding], inventory: Inventory, need: Need) -> Iterator[Finding]:
     """What keeps it from starting, and the nearest request that would."""
-    blocking = [fault.finding for fault in checked.faults if fault.outcome != STARTS]
     yield from blocking
     if blocking:
         answer = pick(inventory, need)
@@ -116,9 +121,11 @@ def _job(job_id: str, source: Source, catalog: Catalog) -> Iterator[Finding]:
 
 
 def _pending(facts: JobFacts, inventory: Inventory, catalog: Catalog) -> Iterator[Finding]:
-    asked = read_asked([Option(name, value, name, 0, 0, 0) for name, value in facts.options], {})
-    need = need_of_asked(asked, [], catalog, None)
-    obstacles = list(_obstacles(examine_asked(asked, [], inventory, catalog, Need()), inventory, need))
+    options = [Option(name, value, name, 0, 0, 0) for name, value in facts.options]
+    ask = read_ask(options, release_of(inventory.cluster.version), {})
+    verdict = judge(ask, inventory)
+    verdict = replace(verdict, obstacles=tuple(one for one in verdict.obstacles if one.outcome != STARTS))
+    obstacles = list(_obstacles(findings_of(ask, verdict, inventory, catalog), inventory, need_of_ask(ask, catalog)))
     said = read_message(f"Reason={facts.reason}")
     if obstacles or not said:
         yield from obstacles or [

@@ -1,0 +1,82 @@
+"""What would spoil a Slurm job that does start: no GPU, the wrong one, too little memory, or its tasks' layout."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from gpupick.check.body import Command, gpu_use_in
+from gpupick.check.cards import card_faults, memory_fault
+from gpupick.check.layout import layout_faults
+from gpupick.check.report import Fault, Mend, hint, warning
+from gpupick.check.shape import devices_of, shape_of, vram_gb_of
+from gpupick.model import Need, Node, Request
+from gpupick.model.gres import format_gres
+from gpupick.model.units import MB_PER_GB
+from gpupick.model.verdict import Obstacle, Verdict
+from gpupick.slurm.ask import SlurmAsk
+from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS
+from gpupick.slurm.mistakes import Mistake
+
+
+def running_faults(ask: SlurmAsk, verdict: Verdict, commands: Sequence[Command], need: Need) -> Iterator[Fault]:
+    request = ask.request(need, verdict)
+    yield from layout_faults(ask, commands)
+    yield from card_faults(list(verdict.reached), request, commands, ask.line(*GPU_OPTIONS))
+    if devices_of(ask):
+        yield from _host_memory(ask, verdict, request, commands)
+    elif not verdict.reached and not any(map(_is_about_gpu_options, verdict.obstacles)):
+        yield from _no_gpu(ask, verdict, commands, need)
+
+
+def one_more_gpu(ask: SlurmAsk) -> Mend:
+    """For a job that asks for none. Its other GRES stay."""
+    return (("gres", ",".join(("gpu:1", *map(format_gres, ask.gres_per_node)))),)
+
+
+def _host_memory(ask: SlurmAsk, verdict: Verdict, request: Request, commands: Sequence[Command]) -> Iterator[Fault]:
+    if not verdict.reached or not request.mem_mb or request.gres[0].name != "gpu":
+        return
+    smallest_card_gb = min(pool.vram_gb or 0 for pool in verdict.reached)
+    card_gb = request.need.min_vram_gb or vram_gb_of(ask) or smallest_card_gb
+    used_gb = card_gb * (request.need.fraction or _mps_fraction(commands))
+    # More than one GPU's share of a node's memory cannot be called for.
+    nodes = [place.node for place in verdict.places]
+    shares_gb = [node.memory_mb / _gpus_on(node) / MB_PER_GB for node in nodes if node.memory_mb and _gpus_on(node)]
+    gpus = shape_of(ask).gpus_per_node or request.gres[0].count
+    is_stated = any(name in ask.options for name in MEMORY_OPTIONS)
+    line = ask.line(*MEMORY_OPTIONS, *GPU_OPTIONS)
+    yield from memory_fault(round(min([used_gb, *shares_gb])) * gpus, request.mem_mb, is_stated, line)
+
+
+def _mps_fraction(commands: Sequence[Command]) -> float:
+    for command in commands:
+        if percent := command.number("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE"):
+            return percent / 100
+    return 1
+
+
+def _gpus_on(node: Node) -> int:
+    return sum(gres.count for gres in node.gres if gres.name == "gpu")
+
+
+def _is_about_gpu_options(obstacle: Obstacle) -> bool:
+    """Then that is why the job has no GPU, and it needs no second finding."""
+    if obstacle.cause.level == "hint" and obstacle.cause is not Mistake.EXPANDED:
+        return False
+    return any(name in GPU_OPTIONS for name in (obstacle.subject, *obstacle.options))
+
+
+def _no_gpu(ask: SlurmAsk, verdict: Verdict, commands: Sequence[Command], need: Need) -> Iterator[Fault]:
+    if use := gpu_use_in(commands):
+        sign = f"line {use.line} uses one"
+    elif verdict.places and all(_gpus_on(place.node) for place in verdict.places):
+        sign = "it runs on GPU nodes"
+    elif need != Need() or vram_gb_of(ask):
+        sign = "it needs one"
+    else:
+        return
+    message, fix, line = f"the job asks for no GPU, though {sign}", "add `--gres=gpu:1`", ask.line("gres", "partition")
+    if "exclusive" in ask.options:  # a whole node may come with its GPUs
+        yield Fault(hint("no-gpu-requested", message, fix, line))
+    else:
+        yield Fault(warning("no-gpu-requested", message, fix, line), one_more_gpu(ask))
