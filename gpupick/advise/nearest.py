@@ -9,11 +9,12 @@ from itertools import chain, combinations, islice, product
 from typing import Any, NamedTuple
 
 from gpupick.advise.reach import describe_reach, platform_change
+from gpupick.advise.replanning import replanned
 from gpupick.match.hardware import shortfall_of
 from gpupick.model import Finding, Need, Partition
 from gpupick.model.units import MB_PER_GB, listing, plural
 from gpupick.need import describe
-from gpupick.plan import Plan, plan
+from gpupick.plan import Plan
 
 _MOST_SUGGESTIONS = 4
 _MOST_STEPS = 12  # of one ladder, since each step is planned in full
@@ -105,8 +106,9 @@ def _distinct(plans: Iterable[Plan]) -> Iterator[Plan]:
 
 def _with_one_relaxed(original: Plan, ladders: list[_Ladder], will_do: Callable[[Plan], bool]) -> Iterator[Plan]:
     for ladder in ladders:
-        plans = (_replanned(original, step) for step in ladder.steps)
-        yield from islice(filter(will_do, plans), 1)
+        plans = (_changed(original, step) for step in ladder.steps)
+        if least_relaxed := next(filter(will_do, plans), None):
+            yield least_relaxed
 
 
 def _with_two_relaxed(failed: Plan, pairs: Iterable[tuple[_Ladder, _Ladder]]) -> Iterator[Plan]:
@@ -118,14 +120,14 @@ def _with_two_relaxed(failed: Plan, pairs: Iterable[tuple[_Ladder, _Ladder]]) ->
 def _relax_both(failed: Plan, first: _Ladder, second: _Ladder) -> Plan | None:
     """Loosens both as far as they go, then tightens each in turn as far as still fits."""
     for first_step, second_step in product(first.loosest, second.loosest):
-        if _fits(_replanned(failed, first_step | second_step)):
-            least = next(step for step in first.steps if _fits(_replanned(failed, step | second_step)))
-            return next(filter(_fits, (_replanned(failed, least | step) for step in second.steps)))
+        if _fits(_changed(failed, first_step | second_step)):
+            least = next(step for step in first.steps if _fits(_changed(failed, step | second_step)))
+            return next(filter(_fits, (_changed(failed, least | step) for step in second.steps)))
     return None
 
 
-def _replanned(original: Plan, change: Change) -> Plan:
-    return plan(original.inventory, replace(original.need, **change), original.job)
+def _changed(original: Plan, change: Change) -> Plan:
+    return replanned(original, replace(original.need, **change))
 
 
 def _fits(relaxed: Plan) -> bool:

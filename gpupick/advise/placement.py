@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gpupick.advise.replanning import replanned
 from gpupick.advise.site import card_rule
 from gpupick.model import Finding, Request
 from gpupick.model.hostlist import compress
 from gpupick.model.units import listing, plural
-from gpupick.plan import Plan, plan
+from gpupick.plan import Plan
 
 
-def node_list_used(made: Plan, request: Request) -> Iterator[Finding]:
+def node_list_used(plan: Plan, request: Request) -> Iterator[Finding]:
     if request.exclude:
         yield Finding(
             "node-list",
@@ -20,38 +21,40 @@ def node_list_used(made: Plan, request: Request) -> Iterator[Finding]:
             f"excluded {compress(request.exclude)} by name: nothing else tells them from fitting nodes",
             "node lists go stale: run gpupick again when the cluster changes",
         )
-    if made.incidental_features:
+    if plan.incidental_features:
         yield Finding(
             "incidental-feature",
             "hint",
-            f"the constraint leans on {listing(made.incidental_features)}, which says nothing of the GPU",
+            f"the constraint leans on {listing(plan.incidental_features)}, which says nothing of the GPU",
             "run gpupick again when the cluster changes",
         )
 
 
-def node_pinned(made: Plan, request: Request) -> Iterator[Finding]:
+def node_pinned(plan: Plan, request: Request) -> Iterator[Finding]:
     if request.nodelist:
-        free = replace(made.need, node_names=(), nodes=request.nodes if request.nodes > 1 else None)
-        others = plan(made.inventory, free, made.job).reach
-        fix = "drop the node's name" + (f" to reach {plural(others, 'GPU')}" if others > made.reach else "")
+        unpinned = replace(plan.need, node_names=(), nodes=request.nodes if request.nodes > 1 else None)
+        reach = replanned(plan, unpinned).reach
+        fix = "drop the node's name"
+        if reach > plan.reach:
+            fix += f" to reach {plural(reach, 'GPU')}"
         message = f"the job waits for {compress(request.nodelist)} even while other nodes are idle"
-        yield Finding("node-pinned", "hint", message, fix, free)
+        yield Finding("node-pinned", "hint", message, fix, unpinned)
 
 
-def unknown_card_used(made: Plan, request: Request) -> Iterator[Finding]:
-    if unknown := [pool for pool in made.reached if not pool.cards]:
+def unknown_card_used(plan: Plan, request: Request) -> Iterator[Finding]:
+    if unknown := [pool for pool in plan.reached if not pool.cards]:
         nodes = compress(name for pool in unknown for name in pool.nodes)
         yield Finding(
             "unknown-card",
             "warning",
             f"the job can land on {nodes}, whose card the cluster does not name",
             "add a condition such as `ampere+` to keep to known cards, or settle it under `cards:` in a site profile: "
-            + card_rule(unknown[0], made.inventory),
+            + card_rule(unknown[0], plan.inventory),
         )
 
 
-def foreign_host(made: Plan, request: Request) -> Iterator[Finding]:
-    host, login = next(iter(made.reached)).cpu_arch, made.inventory.cluster.login_arch
+def foreign_host(plan: Plan, request: Request) -> Iterator[Finding]:
+    host, login = next(iter(plan.reached)).cpu_arch, plan.inventory.cluster.login_arch
     if host != login:
         message = f"these nodes are {host}: programs, modules and containers built for {login} do not run there"
         yield Finding("cpu-arch-differs", "hint", message, f"build on one of those nodes, or use an {host} image")

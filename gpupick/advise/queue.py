@@ -15,7 +15,8 @@ def idle_gpus_nearby(plan: Plan, request: Request) -> Iterator[Finding]:
     if any(pool.free is None for pool in plan.reached) or _has_enough_free(plan):
         return
     free = _free(plan)
-    state = f"{free or 'none'} of these GPUs {'is' if free < 2 else 'are'} free"
+    verb = "are" if free > 1 else "is"
+    state = f"{free or 'none'} of these GPUs {verb} free"
     if queued := max((pool.queued or 0 for pool in plan.reached), default=0):
         state += f", and at least {plural(queued, 'job')} queue for them"
     if idle := next(relaxations(plan, _has_enough_free), None):

@@ -9,7 +9,7 @@ from gpupick.model.conditions import version_of
 from gpupick.model.units import listing, plural
 from gpupick.plan import Plan
 
-_GREEN = "a program that you can change may confine itself to some SMs with CUDA green contexts"
+_GREEN_CONTEXTS = "a program that you can change may confine itself to some SMs with CUDA green contexts"
 _ISOLATION = {
     "mig": "a slice has its own compute and memory, and faults elsewhere on the card do not touch it",
     "mps": "MPS caps compute but reserves none, and one client's fault ends all clients of the card",
@@ -19,41 +19,43 @@ _ISOLATION = {
 _TAKING_TURNS = "jobs on a shared card take turns and nothing is limited: another can use up its memory"
 
 
-def cuda_versions(made: Plan, request: Request) -> Iterator[Finding]:
-    cards = [card for pool in made.reached for card in pool.cards if card.min_cuda]
-    if made.need.cuda or not cards:
+def cuda_versions(plan: Plan, request: Request) -> Iterator[Finding]:
+    cards = [card for pool in plan.reached for card in pool.cards if card.min_cuda]
+    if plan.need.cuda or not cards:
         return
     newest = max(cards, key=lambda card: version_of(card.min_cuda or "0"))
-    parts = [f"the {newest.model} needs a build with CUDA {newest.min_cuda} or later"] * bool(newest.bf16)
-    if dropped := [card for card in cards if card.max_cuda]:
-        last = min(card.max_cuda or "" for card in dropped)
-        parts.append(f"CUDA {int(float(last)) + 1} drops the {listing(c.model for c in dropped if c.max_cuda == last)}")
+    parts = []
+    if newest.bf16:  # for cards before Ampere, which brought bf16, no build in use is too old
+        parts.append(f"the {newest.model} needs a build with CUDA {newest.min_cuda} or later")
+    if last_versions := [card.max_cuda for card in cards if card.max_cuda]:
+        earliest = min(last_versions, key=version_of)
+        dropped = listing(card.model for card in cards if card.max_cuda == earliest)
+        parts.append(f"CUDA {version_of(earliest)[0] + 1} drops the {dropped}")
     if parts:
-        yield Finding(
-            "cuda-version", "hint", "; ".join(parts), "to keep to cards that your build runs on, add `cuda 12.4`"
-        )
+        fix = "to keep to cards that your build runs on, add `cuda 12.4`"
+        yield Finding("cuda-version", "hint", "; ".join(parts), fix)
 
 
-def part_of_a_gpu(made: Plan, request: Request) -> Iterator[Finding]:
-    if not made.need.takes_part_of_a_gpu:
+def part_of_a_gpu(plan: Plan, request: Request) -> Iterator[Finding]:
+    if not plan.need.takes_part_of_a_gpu:
         return
     if request.mps:
         message = "no slice or share here fits, so the job holds a whole GPU and MPS caps each of its processes"
-        yield Finding("whole-gpu", "hint", f"{message}; one's fault ends them all", _GREEN)
+        yield Finding("whole-gpu", "hint", f"{message}; one's fault ends them all", _GREEN_CONTEXTS)
         return
-    for pool in {(pool.kind, pool.sharing): pool for pool in made.reached}.values():
-        if pool.kind == "whole":
-            yield Finding("whole-gpu", "hint", "no slice or share here fits, so the job gets all of a GPU", _GREEN)
-        elif pool.kind == "mig":
+    for kind, sharing in dict.fromkeys((pool.kind, pool.sharing) for pool in plan.reached):
+        if kind == "whole":
+            yield Finding(
+                "whole-gpu", "hint", "no slice or share here fits, so the job gets all of a GPU", _GREEN_CONTEXTS
+            )
+        elif kind == "mig":
             yield Finding("isolation", "hint", _ISOLATION["mig"], "slices do not add up: one process can use only one")
         else:
-            yield Finding(
-                "isolation", "hint", _ISOLATION.get(pool.sharing, _TAKING_TURNS), "for isolation ask for `mig`"
-            )
+            yield Finding("isolation", "hint", _ISOLATION.get(sharing, _TAKING_TURNS), "for isolation ask for `mig`")
 
 
-def launcher_settings(made: Plan, request: Request) -> Iterator[Finding]:
-    gpus, nodes = made.need.gpu_count, request.nodes
+def launcher_settings(plan: Plan, request: Request) -> Iterator[Finding]:
+    gpus, nodes = plan.need.gpu_count, request.nodes
     if request.launcher == "lightning":
         message = "Lightning must be told the layout that Slurm gives it"
         yield Finding("launcher", "hint", message, f"set `devices={gpus}` and `num_nodes={nodes}` on the Trainer")
@@ -65,8 +67,8 @@ def launcher_settings(made: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("array", "hint", message, "the program finds its index in SLURM_ARRAY_TASK_ID")
 
 
-def command_quoted(made: Plan, request: Request) -> Iterator[Finding]:
-    if len(made.job.command) == 1 and " " in made.job.command[0]:
+def command_quoted(plan: Plan, request: Request) -> Iterator[Finding]:
+    if len(plan.job.command) == 1 and " " in plan.job.command[0]:
         message = "the command is one quoted word, so all of it is taken as the program's name"
         yield Finding("command-quoted", "warning", message, "leave the quotes out, or write `-- bash -c '...'`")
 

@@ -26,6 +26,7 @@ class Kubernetes:
     name: SchedulerName = "kubernetes"
     forms: tuple[Form, ...] = (POD, JOB)
     job_fields: tuple[str, ...] = ("image", "queue", "runtime_class")
+    default_memory_fix = "raise the LimitRange's default"
 
     def __init__(self, connection: Connection = _CURRENT_CONTEXT) -> None:
         self.connection = connection
@@ -58,6 +59,9 @@ class Kubernetes:
 
     def remarks(self, plan: Plan, request: Request) -> Iterable[Finding]:
         return [finding for rule in RULES for finding in rule(plan, request)]
+
+    def profile_examples(self, inventory: Inventory) -> list[str]:
+        return ["queue: your-local-queue", "image: your-image:tag"]
 
     def dry_run(self, request: Request) -> Finding:
         from gpupick.kube.live import dry_run

@@ -53,6 +53,7 @@ class Scheduler(Protocol[AskT]):
     name: SchedulerName
     forms: tuple[Form, ...]
     job_fields: tuple[str, ...]  # the fields of Job that mean something here, and not to every scheduler
+    default_memory_fix: str  # how an administrator gives GPU jobs more host memory by default
 
     def read(self) -> Cluster:
         """The live cluster, with its load."""
@@ -74,6 +75,9 @@ class Scheduler(Protocol[AskT]):
 
     def remarks(self, plan: Plan, request: Request) -> Iterable[Finding]:
         """Advice that only this scheduler calls for."""
+
+    def profile_examples(self, inventory: Inventory) -> Sequence[str]:
+        """Lines for a drafted site profile, which has them as comments."""
 
     def dry_run(self, request: Request) -> Finding:
         """The real scheduler's answer. Nothing is submitted."""

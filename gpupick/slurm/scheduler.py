@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 
@@ -26,6 +27,7 @@ class Slurm:
     name: SchedulerName = "slurm"
     forms: tuple[Form, ...] = FORMS
     job_fields: tuple[str, ...] = ("partitions", "account", "qos", "array", "container", "reservation")
+    default_memory_fix = "set DefMemPerGPU"
 
     def __init__(self, timeout_s: float = DEFAULT_TIMEOUT_S, reservation: str | None = None) -> None:
         self.timeout_s, self.reservation = timeout_s, reservation
@@ -50,6 +52,16 @@ class Slurm:
 
     def remarks(self, plan: Plan, request: Request) -> Iterable[Finding]:
         return [finding for rule in RULES for finding in rule(plan, request)]
+
+    def profile_examples(self, inventory: Inventory) -> list[str]:
+        partition = json.dumps(next(iter(inventory.partitions), "gpu"))
+        return [
+            "Rules of your submit filter, which no client can read:",
+            "forbid: [untyped-gpu]",
+            "partitions:",
+            f"  - {{name: {partition}, cpus_per_gpu: 16, memory_gb_per_gpu: 120}}",
+            "modules: [cuda]",
+        ]
 
     def dry_run(self, request: Request) -> Finding:
         accepted, said = dry_run(SCRIPT.write(request), self.timeout_s)
