@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from gpupick.slurm.search.masks import bits, intersection, size, union
+from gpupick.slurm.search.masks import EVERY_GROUP, bits, intersection, size, union
 
 Term = tuple[str, ...]  # features that must all hold
 _MOST_PAIRED = 24  # of one node's features
@@ -42,20 +42,27 @@ def shortest_formula(good: int, bad: int, masks: Mapping[str, int], costs: Mappi
     """`masks` holds the nodes that have each feature. Every good node must be separable from the bad ones."""
     if not bad:
         return Formula()
-    useful: dict[int, str] = {}
-    for feature in sorted(masks, key=lambda feature: (costs[feature], len(feature), feature)):
-        if masks[feature] & good and bad & ~masks[feature]:
-            useful.setdefault(masks[feature] & (good | bad), feature)
-    search = _Search({feature: mask for mask, feature in useful.items()}, costs)
+    search = _Search(_useful(good, bad, masks, costs), costs)
     common = [feature for feature, mask in search.masks.items() if not good & ~mask]
     either = search.cover(good, bad & intersection(search.masks[feature] for feature in common))
-    admitted = union(map(search.admitted, either)) if either else -1
+    admitted = union(map(search.admitted, either)) if either else EVERY_GROUP
     factored = Formula(search.conjunction(common, bad & admitted), either)
     plain = Formula((), search.cover(good, bad))
     return min(factored, plain, key=lambda formula: search.cost(formula.features))
 
 
+def _useful(good: int, bad: int, masks: Mapping[str, int], costs: Mapping[str, float]) -> dict[str, int]:
+    """The features that admit a good node and shut out a bad one. Of those with the same effect, the cheapest."""
+    by_effect: dict[int, str] = {}
+    for feature in sorted(masks, key=lambda feature: (costs[feature], len(feature), feature)):
+        if masks[feature] & good and bad & ~masks[feature]:
+            by_effect.setdefault(masks[feature] & (good | bad), feature)
+    return {feature: mask for mask, feature in by_effect.items()}
+
+
 class _Search:
+    """Greedy: it takes what gains most for its cost until it is done, then drops what later choices made needless."""
+
     def __init__(self, masks: Mapping[str, int], costs: Mapping[str, float]) -> None:
         self.masks, self.costs = masks, costs
 
@@ -77,6 +84,7 @@ class _Search:
         return tuple(term)
 
     def cover(self, good: int, bad: int) -> tuple[Term, ...]:
+        """A few terms that between them admit all of `good`, and none of which admits any of `bad`."""
         if not bad:
             return ()
         terms = self._terms(good, bad)
@@ -90,9 +98,14 @@ class _Search:
         return tuple(sorted(chosen))
 
     def _terms(self, good: int, bad: int) -> dict[Term, int]:
+        """Those that admit nothing bad, each with the good nodes that it admits."""
         terms: dict[Term, int] = {}
-        for own in dict.fromkeys(tuple(f for f, mask in self.masks.items() if mask & bit) for bit in bits(good)):
-            for term in (*combinations(own, 1), *combinations(own[:_MOST_PAIRED], 2), self.conjunction(own, bad)):
+        for features in dict.fromkeys(map(self._features_of, bits(good))):
+            short_terms = [*combinations(features, 1), *combinations(features[:_MOST_PAIRED], 2)]
+            for term in (*short_terms, self.conjunction(features, bad)):
                 if term not in terms and not (admitted := self.admitted(term)) & bad:
                     terms[term] = admitted & good
         return terms
+
+    def _features_of(self, bit: int) -> Term:
+        return tuple(feature for feature, mask in self.masks.items() if mask & bit)

@@ -9,8 +9,11 @@ from operator import and_, or_
 
 from gpupick.model import Inventory, NodeGroup, Pool
 
+EVERY_GROUP = -1  # all bits are set
+
 
 def bits(mask: int) -> Iterator[int]:
+    """Each of its groups, as a mask of one bit."""
     while mask:
         lowest = mask & -mask
         yield lowest
@@ -22,7 +25,7 @@ def union(masks: Iterable[int]) -> int:
 
 
 def intersection(masks: Iterable[int]) -> int:
-    return reduce(and_, masks, -1)
+    return reduce(and_, masks, EVERY_GROUP)
 
 
 def size(mask: int) -> int:
@@ -30,14 +33,16 @@ def size(mask: int) -> int:
 
 
 class Groups:
+    """The node groups that have GPUs, each with its bit."""
+
     def __init__(self, every_pool: tuple[Pool, ...]) -> None:
-        self.pools_on: dict[NodeGroup, list[Pool]] = defaultdict(list)
+        pools_on: dict[NodeGroup, list[Pool]] = defaultdict(list)
         for pool in every_pool:
             for group in pool.groups:
-                self.pools_on[group].append(pool)
-        self.group = {1 << index: group for index, group in enumerate(self.pools_on)}
+                pools_on[group].append(pool)
+        self.group = {1 << index: group for index, group in enumerate(pools_on)}
         self.bit_of = {group: bit for bit, group in self.group.items()}
-        self.pools = {bit: self.pools_on[group] for bit, group in self.group.items()}
+        self.pools = {bit: pools_on[group] for bit, group in self.group.items()}
         self.with_feature: dict[str, int] = defaultdict(int)
         self.in_partition: dict[str, int] = defaultdict(int)
         for bit, group in self.group.items():
@@ -53,7 +58,7 @@ class Groups:
         return bool(mask) if count == 1 else sum(len(self.group[bit].names) for bit in bits(mask)) >= count
 
 
-_groups = lru_cache(maxsize=4)(Groups)
+_groups = lru_cache(maxsize=4)(Groups)  # advice plans many times on the same pools
 
 
 def groups_of(inventory: Inventory) -> Groups:
