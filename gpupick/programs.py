@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from gpupick.model import ClusterError
 
 DEFAULT_TIMEOUT_S = 20.0
+_LONGEST_COMPLAINT = 300  # characters
 Done = subprocess.CompletedProcess[str]
 Call = Callable[[], Done]  # waits for the program's end
 _running: set[subprocess.Popen[str]] = set()
@@ -97,7 +98,7 @@ def stop_all() -> None:
 def complaint(done: Done) -> str:
     """The last thing that a failed program said."""
     lines = (done.stderr.strip() or done.stdout.strip()).splitlines()
-    return lines[-1][:300] if lines else f"exit status {done.returncode}"
+    return lines[-1][:_LONGEST_COMPLAINT] if lines else f"exit status {done.returncode}"
 
 
 def _result(outcome: Done | ClusterError) -> Done:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from gpupick.model.cluster import Gres
 from gpupick.model.units import SIZE_SUFFIXES, parse_size
@@ -13,14 +16,18 @@ DEVICES = ("gpu", *SHARING)
 _ENTRY = re.compile(r"([^,()]+)(?:\(([^)]*)\))?")
 
 
+class GresEntry(NamedTuple):
+    gres: Gres
+    detail: str  # what follows it in parentheses: sockets, or the cards in use
+
+
 @lru_cache(maxsize=4096)
 def parse_gres(text: str) -> tuple[Gres, ...]:
     """`gpu:a100:4(S:0-1),VramPerGpu:no_consume:40G`. A type listed once per socket is summed."""
-    counts: dict[tuple[str, str, bool], int] = {}
+    counts: Counter[Gres] = Counter()
     for gres, _ in gres_entries(text):
-        key = (gres.name, gres.type, gres.no_consume)
-        counts[key] = counts.get(key, 0) + gres.count
-    return tuple(Gres(name, kind, count, flag) for (name, kind, flag), count in counts.items() if count)
+        counts[replace(gres, count=1)] += gres.count
+    return tuple(replace(kind, count=count) for kind, count in counts.items() if count)
 
 
 def parse_count(text: str) -> int:
@@ -38,7 +45,7 @@ def format_gres(gres: Gres) -> str:
     return ":".join(filter(None, (gres.name, gres.type, f"{count}{SIZE_SUFFIXES[power]}")))
 
 
-def gres_entries(text: str) -> list[tuple[Gres, str]]:
+def gres_entries(text: str) -> list[GresEntry]:
     entries = []
     for entry, detail in _ENTRY.findall(text.replace("(null)", "")):
         name, *rest = entry.split(":")
@@ -46,5 +53,5 @@ def gres_entries(text: str) -> list[tuple[Gres, str]]:
         count = 1
         if parts and re.fullmatch(r"\d{1,15}[KMGTP]?", parts[-1], re.IGNORECASE):
             count = parse_count(parts.pop())
-        entries.append((Gres(name, ":".join(parts), count, "no_consume" in rest), detail))
+        entries.append(GresEntry(Gres(name, ":".join(parts), count, "no_consume" in rest), detail))
     return entries

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import re
 from collections.abc import Iterable
@@ -27,14 +26,20 @@ def expand(hostlist: str) -> list[str]:
     names: list[str] = []
     for item in items:
         parts = re.split(r"\[(.*?)\]", item)  # plain text and the insides of brackets, in turn
-        brackets = [[_span(span, hostlist) for span in inside.split(",")] for inside in parts[1::2]]
-        count = math.prod(sum(len(span.numbers) for span in spans) for spans in brackets)
-        if len(names) + count > MOST_NAMES:
+        texts, insides = parts[::2], parts[1::2]
+        brackets = [[_span(span, hostlist) for span in inside.split(",")] for inside in insides]
+        if len(names) + math.prod(map(_count, brackets)) > MOST_NAMES:
             raise UsageError(f"`{hostlist[:60]}` names more than {MOST_NAMES} nodes", "check its ranges")
-        choices = [[part] for part in parts]
-        choices[1::2] = map(_written_out, brackets)
-        names += map("".join, itertools.product(*choices))
+        item_names = [texts[0]]
+        for spans, text_after in zip(brackets, texts[1:]):
+            numbers = _written_out(spans)
+            item_names = [name + number + text_after for name in item_names for number in numbers]
+        names += item_names
     return names
+
+
+def _count(spans: list[_Span]) -> int:
+    return sum(len(span.numbers) for span in spans)
 
 
 def _written_out(spans: list[_Span]) -> list[str]:
@@ -69,8 +74,13 @@ def compress(names: Iterable[str]) -> str:
 def _spans(numbers: list[str]) -> str:
     runs: list[list[str]] = []
     for digits in sorted(numbers, key=lambda digits: (len(digits), digits)):
-        if runs and digits == f"{int(runs[-1][-1]) + 1:0{len(runs[-1][0])}}":
+        if runs and digits == _next_in(runs[-1]):
             runs[-1].append(digits)
         else:
             runs.append([digits])
     return ",".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
+
+
+def _next_in(run: list[str]) -> str:
+    """A range pads every number to the width of its first."""
+    return str(int(run[-1]) + 1).zfill(len(run[0]))

@@ -105,22 +105,26 @@ class Pool:
         rates = [card.fp64_tflops for card in self.cards if card.fp64_tflops is not None]
         if not rates or len(rates) < len(self.cards) or self.share is None:
             return None
-        return min(rates) * (self.share if self.kind == "mig" else 1)
+        if self.kind == "mig":  # only a slice is cut off from the rest of its card's compute
+            return min(rates) * self.share
+        return min(rates)
 
     @property
     def label(self) -> str:
         """A short name that claims no more than is known."""
-        if self.model:
-            card = self.model
-        elif self.cards:
-            card = f"{(self.architecture or self.resource or 'unknown').capitalize()}?"
-        else:
-            card = f"{self.resource.rpartition('/')[2] or 'unknown'}?"
+        card = self.model or f"{self._best_known}?"
         if self.kind == "mig":
             return f"{card} {self.mig_profile or 'MIG'}"
         if self.kind == "shared":
             return f"{card} {self.sharing}"
         return card
+
+    @property
+    def _best_known(self) -> str:
+        """Of a card whose model is not."""
+        if self.cards:
+            return (self.architecture or self.resource or "unknown").capitalize()
+        return self.resource.rpartition("/")[2] or "unknown"  # Kubernetes puts the vendor's domain first
 
     @property
     def title(self) -> str:

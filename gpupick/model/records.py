@@ -21,7 +21,11 @@ _SCALARS: dict[str, tuple[str, Callable[[Any], bool]]] = {
 
 
 class RecordError(ValueError):
-    """Data of the wrong shape. The reader of the file adds which file."""
+    """Data of the wrong shape. The reader of the file adds which file, and may look for the line that has `word`."""
+
+    def __init__(self, message: str, word: str = "") -> None:
+        super().__init__(message)
+        self.word = word
 
 
 class _Names(NamedTuple):
@@ -38,7 +42,7 @@ def load(kind: type[T], data: object, nested: tuple[type, ...] = ()) -> T:
     fields = _fields(kind)  # type: ignore[arg-type]
     for key in data:
         if key not in fields:
-            raise RecordError(f"unknown key `{key}`{did_you_mean(str(key), fields)}")
+            raise RecordError(f"unknown key `{key}`{did_you_mean(str(key), fields)}", str(key))
     for name, field in fields.items():
         if name not in data and field.default is dataclasses.MISSING:
             raise RecordError(f"`{name}` is missing")
@@ -76,18 +80,18 @@ def _value(key: str, annotation: str, value: object, names: _Names) -> object:
         return None if value is None else _value(key, annotation.removesuffix(" | None"), value, names)
     if annotation.startswith("tuple["):
         if not isinstance(value, list):
-            raise RecordError(f"`{key}` must be a list, not `{brief(value)}`")
+            raise RecordError(f"`{key}` must be a list, not `{brief(value)}`", key)
         return tuple(_value(key, annotation[len("tuple[") : -len(", ...]")], item, names) for item in value)
     if annotation in _SCALARS:
         expected, accepts = _SCALARS[annotation]
         if not accepts(value):
-            raise RecordError(f"`{key}` must be {expected}, not `{brief(value)}`")
+            raise RecordError(f"`{key}` must be {expected}, not `{brief(value)}`", key)
         return value
     named = names.module.get(annotation)
     if get_origin(named) is Literal:
         if value not in get_args(named):
-            raise RecordError(f"`{key}` must be one of: {', '.join(filter(None, get_args(named)))}")
+            raise RecordError(f"`{key}` must be one of: {', '.join(filter(None, get_args(named)))}", key)
         return value
     if named not in names.nested:
-        raise RecordError(f"`{key}` does not belong in this file")
+        raise RecordError(f"`{key}` does not belong in this file", key)
     return load(named, value, names.nested)

@@ -60,7 +60,7 @@ class Request:
 
     @property
     def cpus_per_task(self) -> int | None:
-        return self.cpus and math.ceil(self.cpus / self.tasks_per_node)
+        return None if self.cpus is None else math.ceil(self.cpus / self.tasks_per_node)
 
 
 @dataclass(frozen=True)

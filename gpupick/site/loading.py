@@ -42,10 +42,18 @@ def site_for(sites: Sequence[Site], cluster_name: str | None) -> Site:
     merged = Site()
     for site in sites:
         if site.cluster in (None, cluster_name):
-            stated = {key: value for key, value in vars(site).items() if value}
-            lists = {key: (*value, *getattr(merged, key)) for key, value in stated.items() if isinstance(value, tuple)}
-            merged = replace(merged, **{**stated, **lists})
+            merged = _overlaid(merged, site)
     return merged
+
+
+def _overlaid(earlier: Site, later: Site) -> Site:
+    values = dict(vars(earlier))
+    for key, value in vars(later).items():
+        if isinstance(value, tuple):
+            values[key] = (*value, *values[key])
+        elif value:
+            values[key] = value
+    return Site(**values)
 
 
 def _load(path: Path) -> Site:
@@ -53,10 +61,9 @@ def _load(path: Path) -> Site:
     try:
         document = next(iter(load_yaml(text)), None)
         if not isinstance(document, dict) or document.pop("version", None) != VERSION:
-            raise RecordError(f"this gpupick reads profiles that say `version: {VERSION}`")
-        site = records.load(
-            Site, {key: value for key, value in document.items() if value is not None}, (CardRule, PartitionRule)
-        )
+            raise RecordError(f"this gpupick reads profiles that say `version: {VERSION}`", "version")
+        stated = {key: value for key, value in document.items() if value is not None}  # `cards:` may stand alone
+        site = records.load(Site, stated, (CardRule, PartitionRule))
         _check(site)
     except RecordError as error:
         raise UsageError(
@@ -67,11 +74,10 @@ def _load(path: Path) -> Site:
 
 
 def _line_of(error: RecordError, text: str) -> str:
-    """Of the word that the message quotes first."""
-    quoted = re.search(r"`([^`]+)`", str(error))
-    if not quoted:
+    """`:LINE`, for the first line that has the word at fault outside a comment."""
+    if not error.word:
         return ""
-    outside_comments = re.compile(rf"[^#]*(?<![\w-]){re.escape(quoted[1])}(?![\w-])")
+    outside_comments = re.compile(rf"[^#]*(?<![\w-]){re.escape(error.word)}(?![\w-])")
     for number, line in enumerate(text.split("\n"), 1):
         if outside_comments.match(line):
             return f":{number}"
@@ -82,14 +88,15 @@ def _check(site: Site) -> None:
     for word in site.forbid:
         if word not in FORBIDDABLE:
             advice = did_you_mean(word, FORBIDDABLE) or f": choose from {', '.join(FORBIDDABLE)}"
-            raise RecordError(f"cannot forbid `{word}`{advice}")
+            raise RecordError(f"cannot forbid `{word}`{advice}", word)
     for option in (*site.options, *(option for rule in site.partitions for option in rule.options)):
         if not re.fullmatch(r"--[a-z][a-z-]*(=.+)?", option):
-            raise RecordError(f"`{option}` must read like --name or --name=value")
+            raise RecordError(f"`{option}` must read like --name or --name=value", option)
     for rule in site.cards:
         if not (rule.gres or rule.feature or rule.partition or rule.nodes):
-            raise RecordError(f"`{rule.card}` needs one of gres, feature, partition or nodes to say where it is")
-        expand(rule.nodes or "")
+            message = f"`{rule.card}` needs one of gres, feature, partition or nodes to say where it is"
+            raise RecordError(message, rule.card)
+        expand(rule.nodes or "")  # it refuses a malformed list
     for name in re.findall(r"\{(\w*)\}", site.interactive or ""):
         if name not in PLACEHOLDERS:
-            raise RecordError(f"unknown placeholder `{name}`{did_you_mean(name, PLACEHOLDERS)}")
+            raise RecordError(f"unknown placeholder `{name}`{did_you_mean(name, PLACEHOLDERS)}", name)

@@ -59,7 +59,7 @@ def _read(words: Sequence[Word], letters: Mapping[str, str], flags: str) -> Iter
 
 def _from_bsub(option: Option) -> Option:
     value = option.value or ""
-    if option.name == "M" and value[-1:].isdigit():
+    if option.name == "M" and value[-1:].isdigit():  # LSF's unit is KB
         value += "K"
     elif option.name == "n":  # `LEAST,MOST`
         value = value.rpartition(",")[2]

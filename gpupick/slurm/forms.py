@@ -16,6 +16,8 @@ from gpupick.model.units import format_memory, printable
 from gpupick.need.comment import need_comment
 from gpupick.slurm.directives import format_directive
 
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
 
 def options(request: Request) -> dict[str, str]:
     """By long name; one that takes no value has "" for it."""
@@ -38,22 +40,23 @@ def options(request: Request) -> dict[str, str]:
         "time": format_minutes(request.minutes),
     }
     stated = {name: printable(str(value)) for name, value in every.items() if value}
-    for name, _, value in (printable(option)[2:].partition("=") for option in request.options):
+    for option in request.options:
+        name, _, value = printable(option).removeprefix("--").partition("=")
         stated[name] = _with_demand(name, stated.get(name), value, request)
     return stated
 
 
-def _with_demand(name: str, own: str | None, demanded: str, request: Request) -> str:
+def _with_demand(name: str, planned: str | None, demanded: str, request: Request) -> str:
     """An option that the site wants, beside the request's own."""
     if name == "ntasks":  # it has to agree with the layout
         return str(request.nodes * request.tasks_per_node)
-    if own is None:
+    if planned is None:
         return demanded
-    if name == "constraint":  # Slurm reads from left to right, so this AND takes in all of the request's own
-        return f"{own}&({demanded})" if "|" in demanded and "(" not in demanded else f"{own}&{demanded}"
+    if name == "constraint":  # Slurm reads from left to right, so this AND takes in all of what was planned
+        return f"{planned}&({demanded})" if "|" in demanded and "(" not in demanded else f"{planned}&{demanded}"
     if name == "exclude" or (name == "gres" and demanded.partition(":")[0] != request.gres[0].name):
-        return f"{own},{demanded}"
-    return own
+        return f"{planned},{demanded}"
+    return planned
 
 
 def header(request: Request) -> str:
@@ -80,7 +83,8 @@ def salloc(request: Request) -> str:
     if request.site.interactive and not request.job.command:
         return _wrapped(request, request.site.interactive)
     # salloc runs its command on the login node, so srun carries it to the GPUs.
-    step = f" {_srun_step(request)} {task}" if (task := _task(request)) else ""
+    task = _task(request)
+    step = f" {_srun_step(request)} {task}" if task else ""
     return f"salloc {_flags(request)}{step}\n"
 
 
@@ -112,9 +116,9 @@ def _flags(request: Request) -> str:
 def _task(request: Request) -> str:
     """What srun is to run, as words of one command line; "" for an interactive shell."""
     start = launch(request)
-    if not (request.job.command or request.job.container or request.mps):
-        return ""
     interactive = not (request.job.command or request.job.container)
+    if interactive and not request.mps:
+        return ""
     line = "bash -l" if interactive else start.line
     setup = [re.sub(r"(^|  )# .*", "", step) for step in start.before]  # a comment would end the one line
     if setup:
@@ -126,6 +130,7 @@ def _task(request: Request) -> str:
 
 
 def _guarded(line: str) -> str:
+    """So that srun does not take the command for an option."""
     return f"-- {line}" if line.startswith("-") else line
 
 
@@ -136,27 +141,34 @@ def _srun_step(request: Request) -> str:
 
 def _wrapped(request: Request, template: str) -> str:
     """The site's own command. An option whose value is empty is left out."""
+    if not _can_say_all(template, request):
+        return f"srun {_flags(request)} --pty bash -l\n"
     stated, gpu = options(request), request.gres[0]
     values = {"gpus": str(gpu.count), "type": gpu.type, "cpus": stated.get("cpus-per-task", ""), **stated}
-    needed: dict[str, object] = {
-        "constraint": request.constraint,
-        "exclude": request.exclude,
-        "nodelist": request.nodelist,
-    }
-    needed |= {
-        "gres": request.gres[1:],
-        "type": gpu.type if "{gres}" not in template else "",
-        "partition": request.partitions,
-    }
-    if any(value and f"{{{name}}}" not in template for name, value in needed.items()):
-        return f"srun {_flags(request)} --pty bash -l\n"  # the wrapper cannot say all that keeps the request sound
     words: list[str] = []
     for word in template.split():
-        if all(values.get(name) for name in re.findall(r"\{(\w+)\}", word)):
-            words.append(quote(re.sub(r"\{(\w+)\}", lambda name: values[name[1]], word)))
-        elif word.startswith("{") and words[-1:] and words[-1].startswith("-"):
-            words.pop()
+        if all(values.get(name) for name in _PLACEHOLDER.findall(word)):
+            words.append(quote(_PLACEHOLDER.sub(lambda found: values[found[1]], word)))
+        elif word.startswith("{") and words and words[-1].startswith("-"):
+            words.pop()  # the option whose value this was
     return " ".join(words) + "\n"
+
+
+def _can_say_all(template: str, request: Request) -> bool:
+    """Whether it has a placeholder for all that keeps the request sound."""
+    placeholders = set(_PLACEHOLDER.findall(template))
+    if "gres" in placeholders:  # which holds the type
+        placeholders.add("type")
+    gpu, *thresholds = request.gres
+    restrictions = {
+        "partition": request.partitions,
+        "type": gpu.type,
+        "gres": thresholds,
+        "constraint": request.constraint,
+        "nodelist": request.nodelist,
+        "exclude": request.exclude,
+    }
+    return all(name in placeholders for name, value in restrictions.items() if value)
 
 
 SCRIPT = Form("sbatch", "script", script, summary="write a batch script")

@@ -4,30 +4,35 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from gpupick.model import Waiting
 from gpupick.slurm.records import names_in
 
-QUERY = (
-    "squeue",
-    "-h",
-    "-t",
-    "PD",
-    "-O",
-    "Partition:|,Reason:|,tres-per-node:|,tres-per-job:|,tres-per-task:|,Feature:",
-)
+_COLUMNS = ("Partition", "Reason", "tres-per-node", "tres-per-job", "tres-per-task", "Feature")
+QUERY = ("squeue", "-h", "-t", "PD", "-O", ":|,".join(_COLUMNS) + ":")
 _FOR_THEIR_TURN = ("Priority", "Resources", "None")  # the others wait for something that is not a GPU
+_GPUS = re.compile(
+    r"""\bgpu(?:
+        :(?P<counted>[^:=,\s]+)(?=[:=]\d)    # `gpu:2080ti:1`, `gpu:a100=2`
+      | :(?P<alone>[A-Za-z][^:=,\s]*)        # `gpu:a100`, but not `gpu:2`
+    )?""",
+    re.VERBOSE,
+)
 
 
 def parse_queue(text: str) -> tuple[Waiting, ...]:
-    jobs: Counter[tuple[str, str, str]] = Counter()
-    for line in text.splitlines():
-        cells = line.split("|", 5)
-        gpu = len(cells) == 6 and re.search(
-            r"\bgpu(?::([^:=,\s]+)(?=[:=]\d)|:([A-Za-z][^:=,\s]*))?", " ".join(cells[2:5])
-        )
-        if gpu and cells[1] in _FOR_THEIR_TURN:
-            jobs[cells[0], gpu[1] or gpu[2] or "", cells[5].strip().replace("(null)", "")] += 1
-    return tuple(
-        Waiting(count, names_in(partitions), kind, features) for (partitions, kind, features), count in jobs.items()
-    )
+    alike = Counter(job for line in text.splitlines() if (job := _waiting_job(line)))
+    return tuple(replace(job, jobs=count) for job, count in alike.items())
+
+
+def _waiting_job(line: str) -> Waiting | None:
+    cells = line.split("|", len(_COLUMNS) - 1)  # the features come last, since they may hold a `|`
+    if len(cells) != len(_COLUMNS):
+        return None
+    partitions, reason, *resources, features = cells
+    gpus = _GPUS.search(" ".join(resources))
+    if not gpus or reason not in _FOR_THEIR_TURN:
+        return None
+    gpu_type = gpus["counted"] or gpus["alone"] or ""
+    return Waiting(1, names_in(partitions), gpu_type, features.strip().replace("(null)", ""))

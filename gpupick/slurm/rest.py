@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from gpupick.slurm.records import PARTIAL, Record
 
@@ -53,14 +53,17 @@ _PARTITION = {
 }
 
 
-def read_json(document: Json) -> tuple[list[Record], list[Record]]:
-    """Rows as sinfo's are, and whole records."""
+class Reply(NamedTuple):
+    rows: list[Record]  # as sinfo's are
+    whole: list[Record]  # of nodes and partitions
+
+
+def read_json(document: Json) -> Reply:
     groups = document.get("sinfo") or []
+    nodes = document.get("nodes") or []
     partitions = [*(group["partition"] for group in groups), *(document.get("partitions") or [])]
-    return [_record(group, _GROUP) for group in groups], [
-        *_nodes(document.get("nodes") or []),
-        *map(_partition, partitions),
-    ]
+    rows = [_record(group, _GROUP) for group in groups]
+    return Reply(rows, [*_nodes(nodes), *map(_partition, partitions)])
 
 
 def _nodes(nodes: list[Json]) -> Iterator[Record]:
@@ -83,4 +86,6 @@ def _text(item: Any, path: str) -> str:
         item = item.get(key) if isinstance(item, dict) else None
     if isinstance(item, dict):  # a number that may be unset or infinite
         item = item["number"] if item.get("set") and not item.get("infinite") else None
-    return ",".join(map(str, item)) if isinstance(item, list) else "" if item is None else str(item)
+    if isinstance(item, list):
+        return ",".join(map(str, item))
+    return "" if item is None else str(item)

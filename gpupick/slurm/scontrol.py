@@ -38,20 +38,21 @@ def cluster_from(records: Iterable[Record], config: Record, user: User | None = 
     """From nodes and partitions under scontrol's keys, into which every other format is turned."""
     nodes: dict[str, Node] = {}
     loads: dict[str, NodeLoad] = {}
-    known: dict[tuple[str | None, ...], Node] = {}
+    kinds: dict[tuple[str | None, ...], Node] = {}
     described: dict[str, Record] = {}
     for record in records:
         if "NodeName" in record:
-            node = nodes[record["NodeName"]] = _node(record, known)
+            node = _node(record, kinds)
+            nodes[node.name] = node
             loads[node.name] = _load(record, node)
         else:
             described[record["PartitionName"]] = record
     partitions = [read_partition(record, config, user) for record in described.values()]
-    named = dict.fromkeys(name for node in known.values() for name in node.partitions)
+    named = dict.fromkeys(name for node in kinds.values() for name in node.partitions)
     return Cluster(
         nodes=tuple(nodes.values()),
         partitions=(
-            *with_real_preemption(partitions, known.values(), config),
+            *with_real_preemption(partitions, kinds.values(), config),
             *(Partition(name, described=False) for name in named if name not in described),
         ),
         name=config.get("ClusterName"),
@@ -76,11 +77,14 @@ def records_in(text: str) -> Iterator[Record]:
             yield {key: value for key, value in parse_record(chunk).items() if key != "NodeName"}
 
 
-_shared_record = lru_cache(maxsize=4096)(parse_record)
+@lru_cache(maxsize=4096)
+def _shared_record(words: str) -> Record:
+    """Alike nodes have the same words."""
+    return parse_record(words)
 
 
-def _node(record: Record, known: dict[tuple[str | None, ...], Node]) -> Node:
-    """A large cluster repeats a few descriptions, so each is worked out once and kept in `known`."""
+def _node(record: Record, kinds: dict[tuple[str | None, ...], Node]) -> Node:
+    """A large cluster repeats a few descriptions, so each is worked out once and kept in `kinds`."""
     name = record["NodeName"]
     if "State" not in record or "Gres" not in record or "[" in name:
         raise UsageError(
@@ -88,16 +92,15 @@ def _node(record: Record, known: dict[tuple[str | None, ...], Node]) -> Node:
             "save the whole output of `scontrol -d show node`",
         )
     description = tuple(map(record.get, _DESCRIBING_KEYS))
-    if description not in known:
-        known[description] = _described(record)
-    return replace(known[description], name=name)
+    if description not in kinds:
+        kinds[description] = _described(record)
+    return replace(kinds[description], name=name)
 
 
 def _described(record: Record) -> Node:
     gres = parse_gres(record["Gres"])
     features = names_in(record.get("AvailableFeatures", record.get("Features", "")))
     active = names_in(record["ActiveFeatures"]) if "ActiveFeatures" in record else features
-    memory_mb = amount_in(record, "RealMemory")
     up = not _OUT_OF_SERVICE.search(record["State"].upper())
     sockets, cores = amount_in(record, "Sockets"), amount_in(record, "CoresPerSocket")
     threads = amount_in(record, "ThreadsPerCore") or 1
@@ -111,7 +114,7 @@ def _described(record: Record) -> Node:
         cpu_arch=next(iter(names_in(record.get("Arch", ""))), None),
         cpus=amount_in(record, "CPUEfctv") or amount_in(record, "CPUTot"),
         threads_per_core=threads,
-        memory_mb=memory_mb and max(0, memory_mb - (amount_in(record, "MemSpecLimit") or 0)),
+        memory_mb=_memory_for_jobs_mb(record),
         up=up,
         sockets=sockets,
         cores_per_socket=cores,
@@ -119,6 +122,11 @@ def _described(record: Record) -> Node:
         tmp_mb=amount_in(record, "TmpDisk"),
         weight=amount_in(record, "Weight") or 1,
     )
+
+
+def _memory_for_jobs_mb(record: Record) -> int | None:
+    real, set_aside = amount_in(record, "RealMemory"), amount_in(record, "MemSpecLimit") or 0
+    return None if real is None else max(0, real - set_aside)
 
 
 def _load(record: Record, node: Node) -> NodeLoad:

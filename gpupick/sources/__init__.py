@@ -53,8 +53,11 @@ def scheduler_for(source: Source, cluster: Cluster) -> Scheduler[Any]:
 def source_for_form(source: Source, form_name: str) -> Source:
     """With the scheduler that has this form. For a name that is no form, the one that the source itself implies."""
     of_form = [scheduler.name for scheduler in SCHEDULERS if any(form.name == form_name for form in scheduler.forms)]
-    by_options = "kubernetes" if source.offline or source.context or source.namespace else None
-    stated = {*of_form, source.scheduler, by_options} - {None}
+    stated: set[str] = set(of_form)
+    if source.scheduler:
+        stated.add(source.scheduler)
+    if source.offline or source.context or source.namespace:
+        stated.add("kubernetes")
     if len(stated) > 1:
         raise UsageError("this mixes Slurm's commands or options with those for Kubernetes", "keep to one scheduler")
     return replace(source, scheduler=next(iter(stated), None))
@@ -62,7 +65,9 @@ def source_for_form(source: Source, form_name: str) -> Source:
 
 def read_cluster(source: Source | None = None, catalog: Catalog | None = None) -> Cluster:
     source = source or Source()
-    wanted = source.scheduler or ("kubernetes" if source.context or source.namespace else None)
+    wanted = source.scheduler
+    if not wanted and (source.context or source.namespace):
+        wanted = "kubernetes"
     if source.offline:
         return offline_cluster(catalog or load_catalog())
     if source.demo:

@@ -14,7 +14,8 @@ from gpupick.sources import Source, read_cluster
 def survey(source: Source | None = None, catalog: Catalog | None = None) -> Inventory:
     """Read a cluster (the live one by default) and identify its GPUs."""
     source = source or Source()
-    sites = load_sites(source.site) if source.site or not source.demo else []
+    bare_demo = source.demo and not source.site  # the usual profiles are about a real cluster
+    sites = [] if bare_demo else load_sites(source.site)
     catalog = catalog or full_catalog(source)
     cluster = read_cluster(source, catalog)
     site = site_for(sites, cluster.name)
