@@ -29,9 +29,13 @@ def cpu_obstacle(cpus: int, usable: int | None, node: Node, partition: Partition
     asked, cap = Amount(cpus, "cpu"), partition_cpu_cap(node, partition)
     if cap is not None and cpus > cap and cap < (usable or math.inf):
         return Obstacle(RoomCause.CPUS_CAPPED, REFUSED, partition.name, asked, Amount(cap, "cpu"), ("cpu",))
-    if usable is not None and cpus > usable:
-        return Obstacle(RoomCause.CPUS, REFUSED, node.name, asked, Amount(usable, "cpu"), ("cpu",))
-    return None
+    return node_cpu_obstacle(cpus, usable, node)
+
+
+def node_cpu_obstacle(cpus: int, usable: int | None, node: Node) -> Obstacle | None:
+    if usable is None or cpus <= usable:
+        return None
+    return Obstacle(RoomCause.CPUS, REFUSED, node.name, Amount(cpus, "cpu"), Amount(usable, "cpu"), ("cpu",))
 
 
 def memory_obstacle(mem_mb: float, node: Node) -> Obstacle | None:

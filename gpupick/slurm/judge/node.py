@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gpupick.match.room import cpu_obstacle, cpus_per_core, memory_obstacle
+from gpupick.match.room import cpu_obstacle, cpus_per_core, memory_obstacle, node_cpu_obstacle, partition_cpu_cap
 from gpupick.model import Gres, Node
 from gpupick.model.constraint import satisfies
 from gpupick.model.gres import DEVICES, SHARING, format_gres
@@ -70,7 +70,7 @@ class Host:
         if isinstance(cpus, Obstacle):
             return cpus
         mem_mb = self._memory(cpus, gpus)
-        if too_large := memory_obstacle(self._memory_to_find(mem_mb, gpus), self.node):
+        if too_large := memory_obstacle(self._memory_to_find(mem_mb, cpus, gpus), self.node):
             return in_sbatch_terms(too_large)
         return Grant(tasks, gpus, cpus, mem_mb)
 
@@ -120,19 +120,21 @@ class Host:
         ask, layout, node, partition = self.ask, self.layout, self.node, self.venue.partition
         threads, used = cpus_per_core(node), self._used_of_a_core()
         for_tasks = layout.cpus_per_task * (1 if ask.overcommit else tasks)
-        wanted = max(for_tasks, layout.least_cpus, layout.cpus_per_gpu * gpus)
+        for_work = max(for_tasks, layout.cpus_per_gpu * gpus)
+        wanted = max(for_work, layout.least_cpus)
         usable = node.cpus and node.cpus // threads * used
         if ask.ntasks_per_socket and node.sockets and tasks > ask.ntasks_per_socket * node.sockets:
             return Obstacle(Misfit.TOPOLOGY, REFUSED, options=("ntasks-per-socket",))
-        if too_many := cpu_obstacle(wanted, usable, node, partition):
+        cap = partition_cpu_cap(node, partition)
+        # `--mincpus` is held against the node alone, and a job with GPUs then gets no more than the cap.
+        if too_many := cpu_obstacle(for_work, usable, node, partition) or node_cpu_obstacle(wanted, usable, node):
             return in_sbatch_terms(too_many)
         if layout.whole_node:
-            cap = partition.max_cpus_per_node
             if cap and node.cpus and cap < node.cpus:
                 return Obstacle(Misfit.NOT_WHOLE, REFUSED, partition.name, "", Amount(cap, "cpu"), ("exclusive",))
             return node.cpus or wanted
         unit = partition.cpu_unit or self.venue.rules.settings.cpu_unit
-        cores = math.ceil(wanted / used)
+        cores = math.ceil((min(wanted, cap) if cap and gpus else wanted) / used)
         if unit == "socket" and node.cores_per_socket:
             cores = math.ceil(cores / node.cores_per_socket) * node.cores_per_socket
         return min(cores * threads, node.cpus or cores * threads)
@@ -150,20 +152,23 @@ class Host:
         if layout.mb_per_gpu and not layout.memory_stated:
             return layout.mb_per_gpu * gpus
         if layout.mb_per_cpu:
-            # Threads that the job has switched off are billed, but bring no memory.
-            threads = cpus_per_core(self.node)
-            return layout.mb_per_cpu * cpus // threads * min(threads, self.ask.threads_per_core or threads)
+            return self._memory_for_cpus(cpus)
         if layout.mb_per_node or layout.memory_stated or self.venue.partition.described:
             return layout.mb_per_node or self.node.memory_mb
         return None  # the default is unknown
 
-    def _memory_to_find(self, mem_mb: int | None, gpus: int) -> int:
+    def _memory_for_cpus(self, cpus: int) -> int:
+        """Threads that the job has switched off are billed, but bring no memory."""
+        threads = cpus_per_core(self.node)
+        return self.layout.mb_per_cpu * cpus // threads * min(threads, self.ask.threads_per_core or threads)
+
+    def _memory_to_find(self, mem_mb: int | None, cpus: int, gpus: int) -> int:
         """What the node must have, which can be more than the job is given."""
         layout = self.layout
         configured = max(layout.mb_per_node, layout.mb_per_cpu)
         if not self.venue.rules.settings.memory_is_counted:
             return configured
-        return max(mem_mb or 0, layout.mb_per_gpu * gpus, configured)
+        return max(mem_mb or 0, layout.mb_per_gpu * gpus, self._memory_for_cpus(cpus), configured)
 
 
 def _least_tasks(layout: Layout) -> int:
