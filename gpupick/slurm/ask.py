@@ -37,6 +37,7 @@ class SlurmAsk:
     wckey: str = ""
 
     nodes: NodeCount | None = None
+    prefers_fewest_nodes: bool = False
     ntasks: int | None = None
     ntasks_per_node: int | None = None
     ntasks_per_socket: int | None = None

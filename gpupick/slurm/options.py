@@ -87,7 +87,7 @@ OPTIONS = (
     ),
     _flag("overcommit", "O", "overcommit", _each("OVERCOMMIT")),
     _flag("spread-job", variables=_each("SPREAD_JOB")),
-    _flag("use-min-nodes", variables=_each("USE_MIN_NODES")),
+    _flag("use-min-nodes", "", "prefers_fewest_nodes", _each("USE_MIN_NODES")),
     # Memory and disk
     Entry("mem", "", values.megabytes, "16G", "mem_mb", _each("MEM_PER_NODE")),
     Entry("mem-per-cpu", "", values.megabytes, "16G", "mem_per_cpu_mb", _each("MEM_PER_CPU")),

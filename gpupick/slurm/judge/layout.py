@@ -16,6 +16,7 @@ from gpupick.slurm.judge.venue import Venue
 
 class Layout(NamedTuple):
     nodes: NodeCount
+    preferred_nodes: int  # Slurm gives the job this many if it can, though fewer would hold it
     tasks: int | None  # in all; None is one for each node
     tasks_per_node: int | None
     cpus_per_task: int
@@ -39,8 +40,10 @@ def lay_out(ask: SlurmAsk, venue: Venue) -> Layout:
     stated = ask.mem_mb is not None or ask.mem_per_cpu_mb is not None
     default_cpus = partition.default_cpus_per_gpu if ask.cpus_per_task is None else 0  # `-c` switches it off
     specialised = ask.core_spec is not None and settings.cores_may_be_specialised
+    nodes = _nodes(ask, partition)
     return Layout(
-        nodes=_nodes(ask, partition),
+        nodes=nodes,
+        preferred_nodes=_preferred_nodes(ask, nodes, partition),
         tasks=ask.ntasks,
         tasks_per_node=ask.ntasks_per_node,
         cpus_per_task=ask.cpus_per_task or 1,
@@ -87,6 +90,14 @@ def _nodes(ask: SlurmAsk, partition: Partition) -> NodeCount:
     if most >= partition.min_nodes:  # Slurm widens a job that leaves it room to
         least = max(least, partition.min_nodes)
     return NodeCount(least, most, nodes.only)
+
+
+def _preferred_nodes(ask: SlurmAsk, nodes: NodeCount, partition: Partition) -> int:
+    """Of a range in `--nodes`, the most that the limits on nodes allow. Other limits are not looked at."""
+    if ask.prefers_fewest_nodes or "nodes" not in ask.options or not ask.nodes or ask.nodes.most == ANY_NUMBER:
+        return nodes.least
+    caps = (one.amount for one in partition.limits if (one.resource, one.per, one.least) == ("node", "job", False))
+    return max(nodes.least, min(nodes.most, partition.max_nodes or nodes.most, *caps))
 
 
 def _cpus_on_a_node(layout: Layout, venue: Venue) -> int:

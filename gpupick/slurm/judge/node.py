@@ -32,6 +32,7 @@ class Host:
 
     def __init__(self, node: Node, ask: SlurmAsk, layout: Layout, venue: Venue) -> None:
         self.node, self.ask, self.layout, self.venue = node, ask, layout, venue
+        self.cpu_unit = venue.partition.cpu_unit or venue.rules.settings.cpu_unit
         kinds = {(gres.name, gres.type) for gres in ask.all_gres if gres.name in DEVICES}
         self.devices = sum(self.has(Gres(name, kind)) for name, kind in kinds)
         alone = layout.nodes.most == 1
@@ -49,6 +50,10 @@ class Host:
     def most_tasks(self) -> int:
         layout = self.layout
         ceiling = min(layout.tasks_per_node or layout.tasks or 1, layout.tasks or math.inf)
+        spread_freely = not (layout.tasks_per_node or self.ask.gres_per_task)
+        if layout.cpus_per_gpu and spread_freely and self.venue.rules.release >= (23, 11):
+            # The CPUs that go with a node's GPUs are all that its tasks are offered.
+            ceiling = min(ceiling, self.most_gpus() * layout.cpus_per_gpu // layout.cpus_per_task)
         return _most(self.least_tasks, int(ceiling), lambda tasks: self.grant(tasks, self.least_gpus))
 
     def most_gpus(self) -> int:
@@ -56,6 +61,13 @@ class Host:
         if per_node := device_count(self.ask.gres_per_node):
             return per_node
         return _most(self.least_gpus, ceiling, lambda gpus: self.grant(self.least_tasks, gpus))
+
+    def gpus_in_view(self) -> int:
+        """How many its CPUs and memory could serve. Among nodes of one weight, Slurm prefers the one with the most."""
+        layout, node = self.layout, self.node
+        by_cpus = node.cpus // layout.cpus_per_gpu if node.cpus and layout.cpus_per_gpu else self.devices
+        by_memory = node.memory_mb // layout.mb_per_gpu if node.memory_mb and layout.mb_per_gpu else self.devices
+        return min(self.devices, by_cpus, by_memory)
 
     def grant(self, tasks: int, gpus: int) -> Grant | Obstacle:
         """For this many tasks and at least this many GPUs."""
@@ -126,18 +138,28 @@ class Host:
         if ask.ntasks_per_socket and node.sockets and tasks > ask.ntasks_per_socket * node.sockets:
             return Obstacle(Misfit.TOPOLOGY, REFUSED, options=("ntasks-per-socket",))
         cap = partition_cpu_cap(node, partition)
-        # `--mincpus` is held against the node alone, and a job with GPUs then gets no more than the cap.
-        if too_many := cpu_obstacle(for_work, usable, node, partition) or node_cpu_obstacle(wanted, usable, node):
+        under_cap = wanted if self.venue.rules.release >= (23, 2) else for_work  # `--mincpus` once escaped the cap
+        if too_many := cpu_obstacle(under_cap, usable, node, partition) or node_cpu_obstacle(wanted, usable, node):
             return in_sbatch_terms(too_many)
         if layout.whole_node:
             if cap and node.cpus and cap < node.cpus:
                 return Obstacle(Misfit.NOT_WHOLE, REFUSED, partition.name, "", Amount(cap, "cpu"), ("exclusive",))
             return node.cpus or wanted
-        unit = partition.cpu_unit or self.venue.rules.settings.cpu_unit
-        cores = math.ceil((min(wanted, cap) if cap and gpus else wanted) / used)
-        if unit == "socket" and node.cores_per_socket:
+        given = self._cpus_given(for_work, gpus, cap)
+        if self.cpu_unit == "cpu":
+            return given
+        cores = math.ceil(given / used)
+        if self.cpu_unit == "socket" and node.cores_per_socket:
             cores = math.ceil(cores / node.cores_per_socket) * node.cores_per_socket
         return min(cores * threads, node.cpus or cores * threads)
+
+    def _cpus_given(self, for_work: int, gpus: int, cap: int | None) -> int:
+        """Where tasks are counted, a least number of CPUs only chooses the nodes."""
+        layout = self.layout
+        if (layout.tasks or layout.tasks_per_node) and (gpus or self.venue.rules.release >= (23, 2)):
+            return for_work
+        least = min(layout.least_cpus, cap) if cap and gpus else layout.least_cpus
+        return max(for_work, least)
 
     def _used_of_a_core(self) -> int:
         ask, layout, threads = self.ask, self.layout, cpus_per_core(self.node)
@@ -158,8 +180,8 @@ class Host:
         return None  # the default is unknown
 
     def _memory_for_cpus(self, cpus: int) -> int:
-        """Threads that the job has switched off are billed, but bring no memory."""
-        threads = cpus_per_core(self.node)
+        """Threads that the job has switched off are billed with their cores, but bring no memory."""
+        threads = 1 if self.cpu_unit == "cpu" else cpus_per_core(self.node)
         return self.layout.mb_per_cpu * cpus // threads * min(threads, self.ask.threads_per_core or threads)
 
     def _memory_to_find(self, mem_mb: int | None, cpus: int, gpus: int) -> int:

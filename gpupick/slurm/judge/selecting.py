@@ -77,7 +77,7 @@ class _Selection:
                 return replace(misfit, options=("nodelist", *misfit.options))
             else:
                 misfits.append(misfit)
-        return sorted(offers, key=lambda offer: offer.lot.node.weight) or max(misfits, key=_nearness)
+        return sorted(offers, key=_filling_order) or max(misfits, key=_nearness)
 
     def _eligible(self, lots: Sequence[Lot]) -> Iterator[tuple[Lot, bool]]:
         """Each with whether the job must have those nodes."""
@@ -170,6 +170,12 @@ class _Selection:
             return ()
         names = compress(name for place in traps for name in place.names)
         return (Obstacle(Delay.MAY_BE_HELD, STARTS, names, limits[0].message, options=limits[0].options),)
+
+
+def _filling_order(offer: Offer) -> tuple[int, int, int]:
+    """The last is the best fit: the smallest run of alike nodes."""
+    node = offer.lot.node
+    return node.weight, -offer.host.gpus_in_view(), (node.cpus or 0) * len(offer.lot.names)
 
 
 def _nearness(misfit: Obstacle) -> tuple[int, float]:

@@ -64,17 +64,17 @@ class Spreader:
         yield from nodes_of(chain([first], others))
 
     def _enough(self, in_turn: Iterator[Offer]) -> list[Offer] | None:
-        """The fewest nodes from the front that hold the job."""
+        """The nodes from the front that hold the job: as many as it prefers, or as near to that as can be."""
         nodes: list[Offer] = []
-        tasks = gpus = 0
-        for offer in in_turn:
+        enough = tasks = gpus = 0
+        for offer in islice(in_turn, self.most_nodes):
             nodes.append(offer)
             tasks, gpus = tasks + offer.most_tasks, gpus + offer.most_gpus
-            if len(nodes) > self.most_nodes:
-                return None
             if tasks >= (self.layout.tasks or 0) and gpus >= self.gpus and self._is_whole(nodes):
-                return nodes
-        return None
+                enough = len(nodes)
+                if enough >= self.layout.preferred_nodes:
+                    break
+        return nodes[:enough] or None
 
     def _is_whole(self, nodes: Sequence[Offer]) -> bool:
         wanted = self.layout.nodes

@@ -54,7 +54,7 @@ def given_demand(allocation: Allocation, ask: SlurmAsk, layout: Layout, venue: V
     else:
         totals = _asked_gres(ask, len(grants), sum(grant.tasks for grant in grants))
     cpus, mem_mb = sum(grant.cpus for grant in grants), sum(grant.mem_mb or 0 for grant in grants)
-    totals.update(cpu=cpus, mem=mem_mb, node=len(grants))
+    totals.update(cpu=cpus, mem=mem_mb if venue.rules.settings.memory_is_counted else 0, node=len(grants))
     types = {kind for offer, _ in allocation for kind in types_on(offer.lot.node)}
     return _demand(totals, ask, venue, types, time_limit(ask, venue.partition) or _time_left_open(venue.partition))
 
