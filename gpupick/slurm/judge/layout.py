@@ -43,8 +43,8 @@ def lay_out(ask: SlurmAsk, venue: Venue) -> Layout:
     nodes = _nodes(ask, partition)
     return Layout(
         nodes=nodes,
-        preferred_nodes=_preferred_nodes(ask, nodes, partition),
-        tasks=ask.ntasks,
+        preferred_nodes=nodes.most if _has_a_range_to_fill(ask) else nodes.least,
+        tasks=ask.ntasks and (max(ask.ntasks, nodes.least) if venue.rules.release < (23, 2) else ask.ntasks),
         tasks_per_node=ask.ntasks_per_node,
         cpus_per_task=ask.cpus_per_task or 1,
         least_cpus=max(ask.mincpus or 1, ask.cpus_per_task or 1),
@@ -89,15 +89,15 @@ def _nodes(ask: SlurmAsk, partition: Partition) -> NodeCount:
     most = min(nodes.most, device_count(ask.gres_per_job) or ANY_NUMBER)
     if most >= partition.min_nodes:  # Slurm widens a job that leaves it room to
         least = max(least, partition.min_nodes)
-    return NodeCount(least, most, nodes.only)
+    # It also narrows one to the limits on nodes, though to no other limit.
+    caps = [one.amount for one in partition.limits if (one.resource, one.per, one.least) == ("node", "job", False)]
+    allowed = min((partition.max_nodes or most, *caps))
+    return NodeCount(least, min(most, allowed) if allowed >= least else most, nodes.only)
 
 
-def _preferred_nodes(ask: SlurmAsk, nodes: NodeCount, partition: Partition) -> int:
-    """Of a range in `--nodes`, the most that the limits on nodes allow. Other limits are not looked at."""
-    if ask.prefers_fewest_nodes or "nodes" not in ask.options or not ask.nodes or ask.nodes.most == ANY_NUMBER:
-        return nodes.least
-    caps = (one.amount for one in partition.limits if (one.resource, one.per, one.least) == ("node", "job", False))
-    return max(nodes.least, min(nodes.most, partition.max_nodes or nodes.most, *caps))
+def _has_a_range_to_fill(ask: SlurmAsk) -> bool:
+    stated = "nodes" in ask.options and ask.nodes is not None and ask.nodes.most != ANY_NUMBER
+    return stated and not ask.prefers_fewest_nodes
 
 
 def _cpus_on_a_node(layout: Layout, venue: Venue) -> int:

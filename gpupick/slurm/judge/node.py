@@ -148,7 +148,7 @@ class Host:
         given = self._cpus_given(for_work, gpus, cap)
         if self.cpu_unit == "cpu":
             return given
-        cores = math.ceil(given / used)
+        cores = max(math.ceil(given / used), self._cores_for_lone_tasks(tasks, given))
         if self.cpu_unit == "socket" and node.cores_per_socket:
             cores = math.ceil(cores / node.cores_per_socket) * node.cores_per_socket
         return min(cores * threads, node.cpus or cores * threads)
@@ -159,7 +159,14 @@ class Host:
         if (layout.tasks or layout.tasks_per_node) and (gpus or self.venue.rules.release >= (23, 2)):
             return for_work
         least = min(layout.least_cpus, cap) if cap and gpus else layout.least_cpus
-        return max(for_work, least)
+        return max(for_work, least - least % layout.cpus_per_task if gpus else least)
+
+    def _cores_for_lone_tasks(self, tasks: int, cpus: int) -> int:
+        """With CPUs for each GPU, CR_ONE_TASK_PER_CORE was once ignored. Now each CPU may count as a task."""
+        layout, rules = self.layout, self.venue.rules
+        if not (rules.settings.one_task_per_core and layout.cpus_per_gpu and rules.release >= (23, 2)):
+            return 0
+        return tasks if layout.tasks or layout.tasks_per_node else cpus
 
     def _used_of_a_core(self) -> int:
         ask, layout, threads = self.ask, self.layout, cpus_per_core(self.node)

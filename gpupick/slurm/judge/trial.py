@@ -15,7 +15,7 @@ from gpupick.slurm.judge import booking
 from gpupick.slurm.judge.causes import Delay, Rule
 from gpupick.slurm.judge.layout import Layout, lay_out, under_memory_cap
 from gpupick.slurm.judge.selecting import select_nodes
-from gpupick.slurm.judge.usage import asked_demand, obstacles_under, time_limit
+from gpupick.slurm.judge.usage import asked_demand, obstacles_under, time_limit, time_set_by_budgets
 from gpupick.slurm.judge.venue import Lot, Venue
 
 _ALWAYS_REFUSING = ("stopped", "root", "not root", "reservation", "submit host", "association", "profile", "")
@@ -68,7 +68,8 @@ def try_partition(ask: SlurmAsk, venue: Venue, lots: Sequence[Lot]) -> Trial:
 
     layout = under_memory_cap(asked_layout, venue)
     if isinstance(layout, Obstacle):
-        (outside if asked_layout.memory_stated else held).append(layout)
+        checked_at_submission = asked_layout.memory_stated or venue.rules.enforcement == "ALL"
+        (outside if checked_at_submission else held).append(layout)
         layout = asked_layout
     if limits := venue.partition.limits:
         demand = asked_demand(ask, asked_layout, venue)
@@ -95,7 +96,7 @@ def _outside_bounds(ask: SlurmAsk, layout: Layout, venue: Venue) -> Iterator[Obs
     if rules.enforcement != "NO" and (ask.nodes or rules.release >= (23, 2)):
         least = ask.nodes.least if ask.nodes else 1  # it is checked before it would be widened
     stated_most = most if ask.nodes and most != ANY_NUMBER else layout.nodes.least
-    yield from bound_obstacles(partition, least, stated_most, _minutes_to_allow(ask, venue))
+    yield from bound_obstacles(partition, least, stated_most, _minutes_to_allow(ask, layout, venue))
 
     cpus = layout.least_cpus_in_all
     capped = partition.max_cpus_per_node * extent.nodes if partition.max_cpus_per_node and extent.nodes else math.inf
@@ -107,11 +108,11 @@ def _outside_bounds(ask: SlurmAsk, layout: Layout, venue: Venue) -> Iterator[Obs
         yield Obstacle(Rule.MORE_NODES_THAN_IT_HAS, WAITS, partition.name, asked, allowed, ("nodes", "partition"))
 
 
-def _minutes_to_allow(ask: SlurmAsk, venue: Venue) -> float:
+def _minutes_to_allow(ask: SlurmAsk, layout: Layout, venue: Venue) -> float:
     """The backfill scheduler cuts a job down to its `--time-min`, but submission under EnforcePartLimits does not."""
     if ask.least_minutes and venue.rules.enforcement == "NO":
         return ask.least_minutes
-    return time_limit(ask, venue.partition) or 0
+    return time_set_by_budgets(ask, layout, venue) or time_limit(ask, venue.partition) or 0
 
 
 def _outside_partition(ask: SlurmAsk, venue: Venue, lots: Sequence[Lot]) -> Iterator[Obstacle]:

@@ -29,6 +29,17 @@ def time_limit(ask: SlurmAsk, partition: Partition) -> float | None:
     return ask.minutes or partition.default_minutes or min(walls, default=None)
 
 
+def time_set_by_budgets(ask: SlurmAsk, layout: Layout, venue: Venue) -> float | None:
+    """Under DenyOnLimit a job with no time limit gets all that its limits pay for, even if that is over MaxTime."""
+    partition = venue.partition
+    if ask.unlimited_time or ask.minutes or partition.default_minutes:
+        return None
+    taken = asked_demand(ask, layout, venue).in_all
+    budgets = (one for one in partition.limits if one.refuses and one.per == "job-minutes" and taken.get(one.resource))
+    affordable = [budget.amount // taken[budget.resource] for budget in budgets]
+    return min(*affordable, time_limit(ask, partition) or math.inf) if affordable else None
+
+
 def asked_demand(ask: SlurmAsk, layout: Layout, venue: Venue) -> Demand:
     """Before any node is chosen: no rounding up to cores, and no CPUs that a default or a memory cap adds."""
     nodes, cpus = layout.nodes.least, layout.least_cpus_in_all
