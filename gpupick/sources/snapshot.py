@@ -15,6 +15,7 @@ from gpupick.model.settings import Settings
 FORMAT = "gpupick-snapshot"
 VERSION = 2
 _PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit, Waiting, PodRule, Scope, BillingWeight, Settings)
+_PLAIN_TAINT_VALUES = ("", "true", "present", "exists", "on", "yes")  # which can name nobody
 # Version 1 said only in words why a partition is closed.
 _BARRIERS_OF_VERSION_1: dict[str, Barrier] = {
     "is down": "down",
@@ -28,25 +29,51 @@ _BARRIERS_OF_VERSION_1: dict[str, Barrier] = {
 
 def dump_snapshot(cluster: Cluster) -> str:
     """One line for each node and partition, so that two snapshots diff well."""
-    document = {"format": FORMAT, "version": VERSION}
-    cluster = replace(cluster, nodes=tuple(map(_anonymous, cluster.nodes)))
-    fields = records.dump(
-        replace(cluster, routes=(), reservations=(), bookings=None, privileged=False, load=None, origin="live")
-    )
+    fields = records.dump(_public(cluster))
     lines = []
-    for key, value in sorted(fields.items(), key=lambda field: isinstance(field[1], list)):
+    for key in sorted(fields, key=lambda key: isinstance(fields[key], list)):  # the long lists last
+        value = fields[key]
         if isinstance(value, list):
             rows = ",\n".join(f"  {json.dumps(item)}" for item in value)
             lines.append(f' "{key}": [\n{rows}\n ]')
         else:
             lines.append(f' "{key}": {json.dumps(value)}')
-    return json.dumps(document)[:-1] + ', "cluster": {\n' + ",\n".join(lines) + "\n}}\n"
+    opening = f'{{"format": "{FORMAT}", "version": {VERSION}, "cluster": {{\n'
+    return opening + ",\n".join(lines) + "\n}}\n"
+
+
+def _public(cluster: Cluster) -> Cluster:
+    """Without what names people or holds for one user alone. `unread` tells every later answer what is missing."""
+    unread = list(cluster.unread)
+    if cluster.routes:
+        unread.append("accounts and QOS, with their limits")
+    if any(node.gres and node.reservations for node in cluster.nodes):
+        unread.append("reservations")
+    return replace(
+        cluster,
+        nodes=tuple(map(_anonymous, cluster.nodes)),
+        unread=tuple(unread),
+        routes=(),
+        reservations=(),
+        bookings=None,
+        privileged=False,
+        load=None,
+        origin="live",
+    )
 
 
 def _anonymous(node: Node) -> Node:
-    """A label, a reservation, or the value of a taint that reserves a node, may name a person or a team."""
-    taints = tuple(taint for taint in node.all_taints if taint.key not in node.reserved_by)
+    """A label, a reservation or a taint's value may name a person or a team. The taint's key stays in other fields."""
+    private_keys = {taint.key for taint in node.all_taints if _may_name_somebody(taint, node)}
+    taints = tuple(taint for taint in node.all_taints if taint.key not in private_keys)
     return replace(node, all_taints=taints, other_labels=None, reservations=())
+
+
+def _may_name_somebody(taint: Taint, node: Node) -> bool:
+    if taint.key in node.reserved_by:
+        return True
+    written_in_manifests = taint in node.taints  # as `sku=gpu` is, value and all
+    return not written_in_manifests and taint.value.lower() not in _PLAIN_TAINT_VALUES
 
 
 def load_snapshot(document: dict[str, Any], path: str) -> Cluster:
@@ -74,11 +101,8 @@ def _consistent(cluster: Cluster) -> Cluster:
     for node in cluster.nodes:
         if node.gres_free is not None and len(node.gres_free) != len(node.gres or node.accelerators):
             raise RecordError(f"node `{node.name}` needs one `gres_free` figure for each GRES")
-        if not (
-            node.threads_per_core
-            and all(gres.count for gres in node.gres)
-            and all(one.count for one in node.accelerators)
-        ):
+        counts = [*(gres.count for gres in node.gres), *(one.count for one in node.accelerators)]
+        if 0 in (node.threads_per_core, *counts):
             raise RecordError(f"node `{node.name}` has a count of 0")
         if missing := set(node.partitions) - partitions:
             raise RecordError(f"node `{node.name}` is in partition `{min(missing)}`, which is not listed")
