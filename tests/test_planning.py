@@ -154,3 +154,8 @@ def test_relaxing_one_condition_to_reach_idle_cards_is_offered():
         f for f in pick("fp64 40gb", busy, node("v1", "gpu:v100:4"), GPU).findings if f.code == "idle-nearby"
     )
     assert (finding.better_need.min_vram_gb, finding.better_need.fp64) == (16, True)
+
+
+def test_shares_are_not_counted_as_gpus():
+    answer = pick("shared", node("a[1-2]", "gpu:l40s:4,shard:l40s:16"), partition())
+    assert answer.summary == "can land on 32 GPU shares: L40S shard"

@@ -92,7 +92,8 @@ def demo_cluster(plan: Plan, request: Request) -> Iterator[Finding]:
 def describe_reach(plan: Plan) -> str:
     if plan.inventory.cluster.origin == "offline":
         return listing((pool.label for pool in plan.reached), most=6)
-    return f"{plural(plan.reach, 'GPU')}: {listing((pool.title for pool in plan.reached), most=6)}"
+    unit = "GPU share" if all(pool.kind == "shared" for pool in plan.reached) else "GPU"
+    return f"{plural(plan.reach, unit)}: {listing((pool.title for pool in plan.reached), most=6)}"
 
 
 RULES = (other_platform_left_out, fitting_gpus_left_out, undecided_left_out, slice_would_do, demo_cluster)
