@@ -54,12 +54,30 @@ def directives(run):
         ("forbid: [partition]", "a100", {"partition": None, "gres": "gpu:a100:1"}),
         ("forbid: [partition-list]", "a100", {"partition": "gpu"}),
         ("cards: [{gres: tesla, card: V100}]", "v100 32gb", {"gres": "gpu:tesla:1,vram:32G"}),
-        ("cluster: another\nqos: gpu", "a100", {"qos": None}),
     ],
 )
 def test_rules(under, profile, words, expected):
     got = directives(under(profile, "sbatch", words))
     assert {name: got.get(name) for name in expected} == expected
+
+
+def test_a_named_profile_for_another_cluster_is_refused(under):
+    unnamed = under("cluster: Demo\nqos: gpu", "sbatch", "a100")
+    assert (unnamed.status, "`Demo`, and this one does not show its name" in unnamed.err) == (2, True)
+    named = gpupick("sbatch", "--demo", "--site=site.yaml")
+    assert (named.status, "`site.yaml` is for the cluster `Demo`, and this is `demo`" in named.err) == (2, True)
+
+
+def test_a_shared_profile_for_another_cluster_is_passed_over(under, tmp_path, monkeypatch):
+    (tmp_path / "system.yaml").write_text("version: 1\ncluster: another\nqos: gpu")
+    monkeypatch.setenv("GPUPICK_SITE", "system.yaml")
+    got = directives(under("account: mine", "sbatch", "a100"))
+    assert (got["account"], got.get("qos")) == ("mine", None)
+
+
+def test_an_option_of_the_profile_yields_to_the_requests_own(under):
+    got = directives(under("options: [--time=5, --ntasks=1, --constraint=a100]", "sbatch", "2 nodes a100 8h"))
+    assert (got["time"], got["ntasks"], got["constraint"]) == ("08:00:00", "2", "a100")
 
 
 def test_a_cap_is_named_when_it_rules_a_need_out(under):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gpupick.catalog import Catalog, load_catalog
 from gpupick.identify import identify
-from gpupick.model import Inventory
+from gpupick.model import Inventory, Site, UsageError
 from gpupick.site import apply_site, load_sites, site_for
 from gpupick.sources import Source, read_cluster
 
@@ -18,8 +18,21 @@ def survey(source: Source | None = None, catalog: Catalog | None = None) -> Inve
     sites = [] if bare_demo else load_sites(source.site)
     catalog = catalog or full_catalog(source)
     cluster = read_cluster(source, catalog)
+    if source.site:
+        _require_for_cluster(sites[-1], source.site, cluster.name)  # the named profile is loaded last
     site = site_for(sites, cluster.name)
     return identify(apply_site(cluster, site), catalog, site)
+
+
+def _require_for_cluster(site: Site, path: str, cluster_name: str | None) -> None:
+    """A profile in a usual place may serve several clusters' users, but one that is named is meant for this run."""
+    if site.cluster in (None, cluster_name):
+        return
+    this_one = f"this is `{cluster_name}`" if cluster_name else "this one does not show its name"
+    raise UsageError(
+        f"the profile `{path}` is for the cluster `{site.cluster}`, and {this_one}",
+        "correct or remove its `cluster:` line, or leave out `--site`",
+    )
 
 
 def full_catalog(source: Source | None = None, extra: Sequence[str] = ()) -> Catalog:
