@@ -70,6 +70,7 @@ def test_sinfo_serves_where_scontrol_is_denied(slurm, fake_program):
         "\ufeff" + TABLE.replace("\n", "\r\n"),
         f"Our GPUs, as of Monday\n\n{TABLE}",
         TABLE.replace(TABLE.splitlines()[0], TABLE.splitlines()[0].lower()),
+        TABLE.replace("gpu", "\x1b[01;31m\x1b[Kgpu\x1b[m\x1b[K"),
         TABLE.replace("|", "\t"),
         TABLE.replace("|", "  "),
         TABLE.partition("\n")[2],
@@ -81,7 +82,7 @@ def test_sinfo_serves_where_scontrol_is_denied(slurm, fake_program):
             {"sinfo": [{"nodes": {"nodes": ["t1"]}, "gres": {"total": "gpu:t4:2"}, "partition": {"name": "p"}}]}
         ),
     ],
-    ids=["clean", "windows", "title", "lower-case", "tabs", "spaces", "no-headings", "json"],
+    ids=["clean", "windows", "title", "lower-case", "colours", "tabs", "spaces", "no-headings", "json"],
 )
 def test_ways_of_saving_give_the_same_cards(saved, text):
     assert cards(saved(text)) == CARDS
@@ -92,6 +93,12 @@ def test_several_files_are_one_cluster_and_what_they_lack_is_said(saved):
     assert "gpu allows 2h" in gpupick("sbatch", saved(TABLE), limits, "3h").err
     assert "host memory" in gpupick("sbatch", saved(TABLE), "--json").finding("not-read")["message"]
     assert "neither GRES nor features" in gpupick("list", limits).err
+
+
+@pytest.mark.parametrize("text", [TABLE.replace("|", ","), '"NODELIST"|"GRES"\n"a1"|"gpu:a100:2,gpu:t4:2"\n'])
+def test_a_spreadsheets_table_is_refused_for_its_columns(saved, text):
+    run = gpupick("list", saved(text))
+    assert (run.status, "cannot tell the columns apart" in run.err) == (2, True)
 
 
 def test_nodes_without_names_are_never_excluded_by_name(saved):

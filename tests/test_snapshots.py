@@ -144,3 +144,10 @@ def test_accounts_are_left_out_and_the_answer_says_so(slurm):
 def test_a_partition_that_version_1_closed_in_words_has_its_barrier():
     cluster = read_cluster(Source(file=str(RELEASED / "snapshot-slurm.json")))
     assert {one.name: one.barrier for one in cluster.partitions if one.closed} == {"scavenge": "down"}
+
+
+@pytest.mark.parametrize(("version", "cause"), [('"2"', "must be a whole number"), ("3", "upgrade gpupick")])
+def test_a_version_that_cannot_be_read(saved, tmp_path, version, cause):
+    (tmp_path / "snapshot").write_text(saved(SLURM).replace('"version": 2', f'"version": {version}'))
+    run = gpupick("list", "--from=snapshot")
+    assert (run.status, cause in run.err) == (2, True)

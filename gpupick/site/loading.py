@@ -61,7 +61,7 @@ def _load(path: Path) -> Site:
     try:
         document = next(iter(load_yaml(text)), None)
         if not isinstance(document, dict) or document.pop("version", None) != VERSION:
-            raise RecordError(f"this gpupick reads profiles that say `version: {VERSION}`", "version")
+            raise RecordError(f"this gpupick reads profiles that say `version: {VERSION}`, with no quotes", "version")
         stated = {key: value for key, value in document.items() if value is not None}  # `cards:` may stand alone
         site = records.load(Site, stated, (CardRule, PartitionRule))
         _check(site)

@@ -29,6 +29,7 @@ _HEADINGS = {
     "PreemptMode": "preempt_mode",
 }
 _KEYS = {heading: key for key, headings in _HEADINGS.items() for heading in headings.split()}
+_IN_FULL = "sinfo -o '%N|%P|%l|%c|%m|%G|%f'"
 _DELIMITERS = "|\t;"
 _USUAL_WIDTH = 20  # of a column of `sinfo -O`
 _RULE_CHARACTERS = "-=+ |"  # of a line drawn across a table
@@ -101,13 +102,15 @@ def _is_row(row: Record) -> bool:
         return row.get("AvailableFeatures", "").lower() not in _KEYS
     if not _WHOLE_GRES.sub("", gres):
         return True
-    if _GPU.search(gres):
+    if not _GPU.search(gres):
+        return False
+    if re.match(r"[\w.-]+(:|$)", gres):  # it begins as a GRES does
         raise _truncated(gres)
-    return False
+    raise UsageError(f"cannot tell the columns apart at `{gres}`", f"put `|` between them, and no quotes: {_IN_FULL}")
 
 
 def _truncated(cell: str) -> UsageError:
-    return UsageError(f"a column is cut short at `{cell}`", "print it in full: sinfo -o '%N|%P|%l|%c|%m|%G|%f'")
+    return UsageError(f"a column is cut short at `{cell}`", f"print it in full: {_IN_FULL}")
 
 
 def _is_heading(line: str) -> bool:

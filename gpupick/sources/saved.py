@@ -22,6 +22,7 @@ Json = dict[str, Any]
 _JSON_START = re.compile(r'^[ \t]*(?=\{\s*")', re.MULTILINE)
 _YAML_START = re.compile(r"^(apiVersion|items|kind):", re.MULTILINE)
 _YAML_LINE = re.compile(r"[ #-]|\w+:(\s|$)|$")  # as against a prompt or a remark between two outputs
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")  # as `grep --color` and a saved terminal leave them
 _BETWEEN_FILES = "\n$\n"  # a prompt, so that one file's headings do not hold for the next
 _WITHOUT_COLUMN = {
     "Gres": "GRES (one GPU is assumed where a feature names a card)",
@@ -63,6 +64,7 @@ def read_saved(paths: Sequence[str], namespace: str | None) -> Cluster:
 def _contents(path: str) -> _Contents:
     text = read_text(path, MOST_MB).replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\u00a0", " ")  # web pages and mail pad with no-break spaces
+    text = _COLOUR_CODE.sub("", text)
     try:
         if start := _YAML_START.search(text):
             return _yaml_contents(text[start.start() :])

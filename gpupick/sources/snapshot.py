@@ -14,6 +14,7 @@ from gpupick.model.settings import Settings
 
 FORMAT = "gpupick-snapshot"
 VERSION = 2
+_SAVE_AGAIN = "save it again with `gpupick snapshot`"
 _PARTS = (Node, Gres, Accelerator, Taint, Partition, Limit, Waiting, PodRule, Scope, BillingWeight, Settings)
 _PLAIN_TAINT_VALUES = ("", "true", "present", "exists", "on", "yes")  # which can name nobody
 # Version 1 said only in words why a partition is closed.
@@ -77,16 +78,17 @@ def _may_name_somebody(taint: Taint, node: Node) -> bool:
 
 
 def load_snapshot(document: dict[str, Any], path: str) -> Cluster:
-    if document.get("version") not in (1, VERSION):
-        found = records.brief(document.get("version"))
-        raise UsageError(
-            f"`{path}` has snapshot version {found}; this gpupick reads 1 and {VERSION}", "upgrade gpupick"
-        )
+    version = document.get("version")
+    if not isinstance(version, int):
+        raise UsageError(f"broken snapshot `{path}`: its `version` must be a whole number", _SAVE_AGAIN)
+    if version not in (1, VERSION):
+        message = f"`{path}` has snapshot version {version}; this gpupick reads 1 and {VERSION}"
+        raise UsageError(message, "upgrade gpupick")
     try:
         cluster = _consistent(records.load(Cluster, document.get("cluster"), _PARTS))
     except RecordError as error:
-        raise UsageError(f"broken snapshot `{path}`: {error}", "save it again with `gpupick snapshot`") from error
-    return _from_version_1(cluster) if document["version"] == 1 else cluster
+        raise UsageError(f"broken snapshot `{path}`: {error}", _SAVE_AGAIN) from error
+    return _from_version_1(cluster) if version == 1 else cluster
 
 
 def _from_version_1(cluster: Cluster) -> Cluster:
