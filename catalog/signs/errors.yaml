@@ -80,7 +80,7 @@ entries:
     example: Invalid account or account/partition combination specified
     patterns:
       - Invalid (account|qos)
-      - not permitted to use this partition
+      - not.permitted.to.use.this.partition
       - InvalidAccount
       - InvalidQOS
       - AccountNotAllowed
@@ -105,11 +105,21 @@ entries:
       - (QOS|Assoc)Max\w*PerJob
       - (QOS|Assoc)Max\w*(PerNode|Wall)
       - MaxMemPerLimit
-      - (QOS|Assoc)Grp\w*Min(ute)?s
+      - (QOS|Assoc)Grp(\w*(?<!Run)Min(ute)?s|Wall)
+      - (QOS|Association)TimeLimit
+      - QOSUsageThreshold
+      - (?-i:\bDeadLine\b)
       - violates accounting/QOS policy
       - exceeded quota
       - must be less than or equal to
       - maximum \w+ usage per (Container|Pod)
+
+  - code: over-limit
+    message: the job asks for less than its QOS demands, so waiting will not help
+    fix: ask for more, or use another partition; `gpupick check FILE` names the limit
+    example: Reason=QOSMinCpuNotSatisfied
+    patterns:
+      - QOSMin(?!GRES)
 
   - code: over-limit
     level: warning
@@ -121,7 +131,11 @@ entries:
     example: Reason=QOSMaxGRESPerUser
     patterns:
       - (QOS|Assoc)(Max|Grp)\w*(PerUser|PerAccount|GRES|Jobs|Cpu|Node|Mem)
-      - Max\w+PerAccount
+      - (QOS|Assoc)Grp\w
+      - Max\w+Per(Account|User)
+      - AssocMaxSubmitJob
+      - (QOS|Association)(Job|Resource)Limit
+      - AccountingPolicy
       - JobArrayTaskLimit
 
   - code: gpu-oom
@@ -321,6 +335,10 @@ entries:
     patterns:
       - DependencyNeverSatisfied
       - JobHeld(User|Admin)
+      - JobHoldMaxRequeue
+      - requeued.(in.)?held
+      - Reservation(Deleted|Invalid)
+      - BurstBufferOperation
 
   - code: image
     message: the image cannot be pulled
@@ -334,6 +352,7 @@ entries:
     level: hint
     message: 'nothing is wrong: the job waits for its turn or for busy GPUs'
     fix: wait; `gpupick list` shows idle GPUs, and a shorter time or a wider need starts sooner
+    unless: [over-limit, no-such-node-shape, no-gpu-requested, held, nodes-down]
     example: 'srun: job 7 queued and waiting for resources'
     patterns:
       - \((Resources|Priority|None|BeginTime|Dependency)\)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from gpupick.advise.answer import pick
 from gpupick.catalog import Catalog
 from gpupick.kube import live
 from gpupick.kube.ask import PodAsk
@@ -15,10 +13,10 @@ from gpupick.kube.scheduler import Kubernetes
 from gpupick.kube.status import Prospect, Scheduling, kubelet_words, scheduling_of
 from gpupick.model import ClusterError, Finding, Inventory, Need
 from gpupick.model.verdict import STARTS, Verdict
-from gpupick.need import describe
 from gpupick.sources import Source
 from gpupick.sources.surveying import survey
 from gpupick.why.messages import read_message
+from gpupick.why.nearest import nearest_request
 
 Json = dict[str, Any]
 
@@ -70,13 +68,9 @@ def _from_the_scheduler(scheduling: Scheduling, fits_a_node: bool) -> Finding:
     return Finding("waiting-normal", "hint", f"a node could take the Pod once it is free. {says}", "wait")
 
 
-def _another_request(ask: PodAsk, verdict: Verdict, inventory: Inventory) -> Iterator[Finding]:
+def _another_request(ask: PodAsk, verdict: Verdict, inventory: Inventory) -> list[Finding]:
     """As many GPUs of any kind, or the nearest need to that."""
     devices = ask.request(Need(), verdict).gres
     if not devices or ask.gates:
-        return
-    answer = pick(inventory, Need(gpus=devices[0].count))
-    nearest = (finding.better_need for finding in answer.findings if finding.code == "nearest-need")
-    if need := answer.need if answer.request else next(nearest, None):
-        fix = f"`gpupick {answer.usual_form} '{describe(need)}'` writes it"
-        yield Finding("nearest-need", "hint", "another request would work", fix, need)
+        return []
+    return nearest_request(inventory, Need(gpus=devices[0].count))
