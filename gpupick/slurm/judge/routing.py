@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from gpupick.match.access import NO_PARTITION
 from gpupick.model import Cluster, Partition, Route
@@ -11,6 +13,7 @@ from gpupick.model.verdict import REFUSED, Obstacle
 from gpupick.slurm.ask import SlurmAsk
 from gpupick.slurm.judge.causes import Rule, Unknown
 from gpupick.slurm.judge.names import usable_reservations
+from gpupick.slurm.releases import release_of
 from gpupick.slurm.reservations import on_list
 
 
@@ -66,7 +69,18 @@ def partitions_for(ask: SlurmAsk, route: Route, cluster: Cluster) -> list[Partit
     if not partitions and not any(partition.described for partition in known.values()):
         return list(known.values()) or [NO_PARTITION]  # saved output that does not show the default
     running = [partition for partition in partitions if partition.barrier != "stopped"]
-    return sorted(running or partitions, key=lambda partition: -partition.tier)
+    in_order = sorted(running or partitions, key=lambda partition: -partition.tier)
+    return _whole_from_the_first_on(in_order) if whole_nodes_stick(cluster) else in_order
+
+
+def whole_nodes_stick(cluster: Cluster) -> bool:
+    """Whether a job that was tried in a whole-node partition then takes whole nodes in its other partitions too."""
+    return release_of(cluster.version) < (23, 11, 6)
+
+
+def _whole_from_the_first_on(partitions: Sequence[Partition]) -> list[Partition]:
+    sharing = list(takewhile(lambda partition: not partition.whole_node, partitions))
+    return [*sharing, *(replace(partition, whole_node=True) for partition in partitions[len(sharing) :])]
 
 
 def _or_alternate(partition: Partition, known: dict[str, Partition]) -> Partition:

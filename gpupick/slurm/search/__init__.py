@@ -10,6 +10,7 @@ from gpupick.match.preference import preferred_pools
 from gpupick.model import Fit, Inventory, Job, Need, Pool
 from gpupick.model.plan import Candidate, Resort
 from gpupick.model.scheduler import Search
+from gpupick.slurm.judge.routing import whole_nodes_stick
 from gpupick.slurm.search.proposing import Aim, propose
 from gpupick.slurm.search.routes import open_routes, seen_by
 from gpupick.slurm.search.terrain import Terrain
@@ -67,12 +68,19 @@ def _aims(terrain: Terrain, wanted: Sequence[Pool], resort: Resort) -> Iterator[
     fitting = [fit.pool for fit in terrain.fits if fit.fits and fit.pool in wanted] if names else []
     if not fitting:
         return
-    known = terrain.inventory.partitions
-    lists_forbidden = "partition-list" in terrain.inventory.site.forbid
-    alone = [name for name in names if lists_forbidden or (name in known and known[name].own_association)]
-    together = tuple(name for name in names if name not in alone)
-    for partitions in filter(None, (together, *((name,) for name in alone))):
+    for partitions in _lists_of(names, terrain.inventory):
         yield Aim(terrain, partitions, fitting, Resort.CONCESSION if terrain.conceding else resort)
+
+
+def _lists_of(names: Sequence[str], inventory: Inventory) -> list[tuple[str, ...]]:
+    """The partitions, grouped into those that may stand in one `--partition`."""
+    known = [inventory.partitions[name] for name in names if name in inventory.partitions]
+    lists_forbidden = "partition-list" in inventory.site.forbid
+    alone = list(names) if lists_forbidden else [one.name for one in known if one.own_association]
+    whole = [one.name for one in known if one.whole_node] if whole_nodes_stick(inventory.cluster) else []
+    sharing = tuple(name for name in names if name not in alone and name not in whole)
+    lists = (sharing, tuple(name for name in whole if name not in alone), *((name,) for name in alone))
+    return [one for one in lists if one]
 
 
 def _cannot_be_bettered(candidate: Candidate, wanted: Sequence[Pool]) -> bool:
