@@ -9,14 +9,20 @@ from dataclasses import replace
 from gpupick.check.body import Command, built_for_in, cuda_version_in, needs_in
 from gpupick.check.report import Fault, Replan, error, hint, warning
 from gpupick.match.hardware import pool_shortfall
-from gpupick.model import Need, Pool, Request
+from gpupick.model import Inventory, Need, Pool, Request
 from gpupick.model.units import MB_PER_GB, gigabytes, listing
+from gpupick.model.verdict import Verdict
 from gpupick.need import describe
 
 _FEW_MB = 4096
 _MB_PER_DECIMAL_GB = 1000  # `--mem=80000` is meant as 80 GB
 _FIRST_CUDA_THAT_RUNS_ON_LATER_CARDS = 11
 _ONLY_FITTING = "ask for fitting cards only"
+
+
+def reached_pools(verdict: Verdict, inventory: Inventory) -> list[Pool]:
+    """In the order in which `list` shows them."""
+    return [pool for pool in inventory.pools if pool in verdict.reached]
 
 
 def card_faults(

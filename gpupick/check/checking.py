@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from gpupick.advise import most_serious_first, not_read
 from gpupick.catalog import Catalog
+from gpupick.check.cards import reached_pools
 from gpupick.check.ignored import ignored_directives, meant_header
 from gpupick.check.manifest import examine_manifest
 from gpupick.check.names import faults_of
@@ -35,7 +36,7 @@ def check(text: str, inventory: Inventory, catalog: Catalog, need: Need | None =
         findings=tuple(most_serious_first(by_line)),
         outcome=verdict.outcome,
         request=request,
-        reached={pool: verdict.reached[pool] for pool in inventory.pools if pool in verdict.reached},
+        reached={pool: verdict.reached[pool] for pool in reached_pools(verdict, inventory)},
         starts_later=verdict.outcome == WAITS and verdict.can_ever_start,
     )
 
@@ -73,5 +74,7 @@ def _examine_job(text: str, kind: Kind, inventory: Inventory, catalog: Catalog, 
         if devices_of(meant):  # sbatch passes over its GPU request, so the advice is on what its author meant
             meant_verdict = judge(meant, inventory)
             faults += faults_of(meant, meant_verdict, inventory, catalog)
-            return Checked([*faults, *running_faults(meant, meant_verdict, commands, need)], verdict, request)
-    return Checked([*faults, *running_faults(ask, verdict, commands, need)], verdict, request)
+            faults += running_faults(meant, meant_verdict, inventory, commands, need)
+            return Checked(faults, verdict, request)
+    faults += running_faults(ask, verdict, inventory, commands, need)
+    return Checked(faults, verdict, request)

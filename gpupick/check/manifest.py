@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpupick.check.body import Command, gpu_use_in
-from gpupick.check.cards import card_faults, memory_fault
+from gpupick.check.cards import card_faults, memory_fault, reached_pools
 from gpupick.check.report import Checked, Fault, hint, warning
 from gpupick.kube.ask import PodAsk
 from gpupick.kube.scheduler import Kubernetes
@@ -19,7 +19,7 @@ def examine_manifest(text: str, inventory: Inventory, need: Need) -> Checked:
     faults = [Fault(one.finding(ask.line(*one.options))) for one in verdict.obstacles]
     if not ask.containers:
         return Checked(faults, verdict, None)
-    request, pools = ask.request(need, verdict), list(verdict.reached)
+    request, pools = ask.request(need, verdict), reached_pools(verdict, inventory)
     words = (word for container in ask.containers if container.role == "main" for word in container.words)
     commands = [Command(ask.line("command", "args") or 0, " ".join(words))]
     if request.gres:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from gpupick.check.body import Command, gpu_use_in
-from gpupick.check.cards import card_faults, memory_fault
+from gpupick.check.cards import card_faults, memory_fault, reached_pools
 from gpupick.check.layout import layout_faults
 from gpupick.check.report import Fault, Mend, hint, warning
 from gpupick.check.shape import devices_of, shape_of, vram_gb_of
-from gpupick.model import Need, Node, Request
+from gpupick.model import Inventory, Need, Node, Request
 from gpupick.model.gres import format_gres
 from gpupick.model.units import MB_PER_GB
 from gpupick.model.verdict import Obstacle, Verdict
@@ -18,10 +18,12 @@ from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS
 from gpupick.slurm.mistakes import Mistake
 
 
-def running_faults(ask: SlurmAsk, verdict: Verdict, commands: Sequence[Command], need: Need) -> Iterator[Fault]:
+def running_faults(
+    ask: SlurmAsk, verdict: Verdict, inventory: Inventory, commands: Sequence[Command], need: Need
+) -> Iterator[Fault]:
     request = ask.request(need, verdict)
     yield from layout_faults(ask, commands)
-    yield from card_faults(list(verdict.reached), request, commands, ask.line(*GPU_OPTIONS))
+    yield from card_faults(reached_pools(verdict, inventory), request, commands, ask.line(*GPU_OPTIONS))
     if devices_of(ask):
         yield from _host_memory(ask, verdict, request, commands)
     elif not verdict.reached and not any(map(_is_about_gpu_options, verdict.obstacles)):
