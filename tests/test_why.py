@@ -13,7 +13,7 @@ def why(*words):
 
 @pytest.mark.parametrize("case", [case for case in DIAGNOSES if case["verb"] == "why"], ids=lambda case: case["id"])
 def test_error_text(case):
-    assert set(why(case["input"]).codes) >= set(case["expect"])
+    assert set(why(case["input"]).codes) == set(case["expect"])
 
 
 @pytest.mark.parametrize(
@@ -33,29 +33,38 @@ def test_a_refusal_names_the_part_at_fault_and_the_nearest_request():
     run = why(
         "--demo", "$ srun -p gpu --gres=gpu:a100l:8 x\nsrun: error: Requested node configuration is not available"
     )
+    assert run.codes == ["no-such-node-shape", "no-such-node-shape", "nearest-need"]
     assert "no such node has more than 4 of these GPUs" in [finding["message"] for finding in run.json["findings"]]
     assert "A100, 2 nodes, 4 gpus per node" in run.finding("nearest-need")["need"]
 
 
+def test_a_queued_request_that_never_starts_is_not_told_to_wait():
+    run = why("--demo", "$ srun -p gpu --gres=gpu:1 -t 99-0 x\nsrun: job 7 queued and waiting for resources")
+    assert run.codes == ["over-limit", "nearest-need"]
+
+
 @pytest.mark.slurm
 @pytest.mark.parametrize(
-    ("site", "options", "code"),
+    ("site", "options", "codes"),
     [
-        ("edge", "-p gpu -C p100 --gres=gpu:2", "waiting-normal"),
-        ("edge", "-p gpu --gres=gpu:1 -t 3-0", "over-limit"),
-        ("edge", "-p gpu --gres=gpu:h100:1", "nodes-down"),
-        ("accounts", "-p gpu -t 10 --gres=gpu:v100:3", "over-limit"),
-        ("accounts", "-p chem -t 10 --gres=gpu:1", "no-access"),
-        ("accounts", "-p gpu -t 10 --gres=gpu:v100:2", "waiting-normal"),
+        ("edge", "-p gpu -C p100 --gres=gpu:2", ["waiting-normal"]),
+        ("edge", "-p gpu --gres=gpu:1 -t 3-0", ["over-limit", "nearest-need"]),
+        ("edge", "-p gpu --gres=gpu:h100:1", ["nodes-down"]),
+        ("edge", "-p gpu --gres=gpu:1 --hold", ["held"]),
+        ("edge", "-p gpu --gres=gpu:1 --begin=now+2days --array=1-5", ["waiting-normal"]),
+        ("edge", "-p gpu --gres=gpu:1 -t 3-0 : -p gpu --gres=gpu:1 -t 3-0", ["over-limit", "nearest-need"]),
+        ("accounts", "-p gpu -t 10 --gres=gpu:v100:3", ["over-limit", "nearest-need"]),
+        ("accounts", "-p chem -t 10 --gres=gpu:1", ["no-access", "nearest-need"]),
+        ("accounts", "-p gpu -t 10 --gres=gpu:v100:2", ["waiting-normal"]),
     ],
 )
-def test_a_pending_job(slurm, site, options, code):
+def test_a_pending_job(slurm, site, options, codes):
     lab = slurm(site)
     jobs = [lab.run(["sbatch", "--parsable", *options.split(), "--wrap=true"]).stdout.strip() for _ in range(3)]
     lab.settle()
     run = why(jobs[-1])
     lab.clear()
-    assert run.codes[0] == code
+    assert run.codes == codes
 
 
 @pytest.mark.slurm
@@ -69,15 +78,23 @@ def test_an_unknown_job(slurm):
 def history(fake_program):
     """A job that only accounting remembers."""
 
-    def remember(state):
+    def remember(state, tasks=1, nodes=1):
         fake_program("scontrol", "echo 'Invalid job id specified' >&2; exit 1")
-        fake_program("sacct", f"echo '{state}|01:20:00|||1|3G|0:0|.'; echo '{state}|01:20:00|10485760K|1|1||0:0|'")
+        job, step = f"{state}|01:20:00|||{nodes}|3G|0:0|.", f"{state}|01:20:00|10485760K|{tasks}|{nodes}||0:0|"
+        fake_program("sacct", f"echo '{job}'; echo '{step}'")
 
     return remember
 
 
+@pytest.mark.parametrize(("tasks", "nodes", "gb"), [(4, 1, 50), (4, 2, 25), (5, 2, 38), (4, 4, 13)])
+def test_the_largest_task_counts_once_for_each_task_on_a_node(history, tasks, nodes, gb):
+    history("COMPLETED", tasks, nodes)
+    assert f"`{gb}gb ram, " in why("7").finding("right-size")["fix"]
+
+
 def test_a_finished_job_gives_the_right_size(history):
     history("COMPLETED")
+    assert why("7").codes == ["right-size"]
     assert "`13gb ram, 1h40m`" in why("7").finding("right-size")["fix"]
     assert "#SBATCH --mem=13G\n" in gpupick("sbatch", "--demo", "a100", "--like=7").out
 
@@ -112,9 +129,9 @@ def test_pods(kube):
     killed = {"status": {"phase": "Failed", "reason": "OOMKilled"}}
     lab.run(["kubectl", "patch", "pod", "first", "--subresource=status", "--type=merge", "-p", json.dumps(killed)])
     create("third", "4x v100")
-    assert [why(name).codes[0] for name in ("first", "third", "pod/never")] == [
-        "host-oom",
-        "waiting-normal",
-        "no-access",
+    assert [why(name).codes for name in ("first", "third", "pod/never")] == [
+        ["host-oom"],
+        ["waiting-normal"],
+        ["no-access", "nearest-need"],
     ]
     assert gpupick("why", "absent").status == 2

@@ -42,6 +42,7 @@ entries:
     patterns:
       - Invalid feature specification
       - BadConstraints
+      - (Reason=|\()Constraints\b
       - didn.t match Pod.s node affinity
 
   - code: conflicting-options
@@ -145,7 +146,8 @@ entries:
     fix: ask for a card with more VRAM, like `gpupick sbatch 40gb+`, or use a smaller batch
     example: 'torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB'
     patterns:
-      - (CUDA|HIP|GPU|cuda runtime)[^\n]{0,40}out of memory
+      # Not srun's `gpu007: task 0: Out Of Memory`, where `gpu` is in a node's name.
+      - (CUDA|HIP|GPU|cuda runtime)((?!\btasks? \d)[^\n]){0,40}out of memory
       - 'OutOfMemoryError: (CUDA|HIP|Out of memory allocating|Allocation on device)'
       - CUDA_ERROR_OUT_OF_MEMORY
       - cudaErrorMemoryAllocation

@@ -7,7 +7,6 @@ and checks are behind the job, so the fields are filled directly and not through
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +18,7 @@ from gpupick.model.hostlist import expand
 from gpupick.model.units import parse_size
 from gpupick.slurm import values
 from gpupick.slurm.ask import ANY_NUMBER, NodeCount, SlurmAsk
-from gpupick.slurm.records import Record, amount_in, names_in
+from gpupick.slurm.records import Record, amount_in, names_in, parse_record
 from gpupick.slurm.releases import Release, release_of
 
 
@@ -56,14 +55,25 @@ def ask_of(record: Record, cluster: Cluster) -> SlurmAsk:
 
 def _nodes(record: Record, release: Release) -> NodeCount | None:
     """NumNodes starts with Slurm's estimate, which for `-N 1-8` can be 8. The least is among the requested TRES."""
-    requested = re.search(r"(?:^|,)node=(\d{1,9})(?:,|$)", record.get("ReqTRES") or record.get("TRES", ""))
-    least = int(requested[1]) if requested else 1
+    least = amount_in(_requested(record), "node") or 1
+    open_ended = NodeCount(least, ANY_NUMBER) if least > 1 else None
     shown = record.get("NumNodes", "")
-    if re.search("[-,:]", shown):  # a lone figure is the estimate of a job with no most
-        with contextlib.suppress(ValueError):
-            sizes = values.node_count(shown, release)
-            return sizes if sizes.only else NodeCount(min(least, sizes.most), sizes.most)
-    return NodeCount(least, ANY_NUMBER) if least > 1 else None
+    if shown.isdecimal():  # the estimate alone
+        return open_ended
+    try:
+        sizes = values.node_count(shown, release)
+    except ValueError:
+        return open_ended
+    if sizes.only:
+        return sizes
+    if release >= (26, 5) and least < sizes.most == amount_in(record, "NumTasks"):  # what a job with no most is given
+        return open_ended
+    return NodeCount(min(least, sizes.most), sizes.most)
+
+
+def _requested(record: Record) -> Record:
+    """The job's totals, as Slurm counted them at submission. Before 23.02 their key is TRES."""
+    return parse_record((record.get("ReqTRES") or record.get("TRES", "")).replace(",", " "))
 
 
 def _with_tasks(ask: SlurmAsk, record: Record) -> SlurmAsk:
@@ -102,6 +112,10 @@ def _with_memory(ask: SlurmAsk, record: Record, partitions: Sequence[Partition])
     """Slurm writes one partition's default into the record, but the job gets that of the partition in which it runs."""
     if per_gpu := _stated_per_gpu(record, "MemPerTres"):
         return replace(ask, mem_per_gpu_mb=per_gpu)
+    if "MinMemoryTRES" in record:  # a default for each GPU stands where the stated memory would; the total still has it
+        nodes = re.match(r"[1-9]\d{0,8}", record.get("NumNodes", ""))
+        total_mb = _megabytes(_requested(record), "mem") or 0
+        return replace(ask, mem_mb=total_mb // int(nodes[0] if nodes else 1) or None)
     per_cpu, per_node = _megabytes(record, "MinMemoryCPU"), _megabytes(record, "MinMemoryNode")
     if per_cpu and all(per_cpu != partition.default_mb_per_cpu for partition in partitions):
         return replace(ask, mem_per_cpu_mb=per_cpu)

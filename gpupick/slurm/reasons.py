@@ -71,6 +71,12 @@ BUSY_NODES = _normal(
     _SOONER,
     Prospect.TURN,
 )
+NODE_BOUNDS = _never(
+    "PartitionNodeLimit",
+    "over-limit",
+    "the job's node count is outside what its partition allows or has",
+    "change `--nodes`, or use another partition",
+)
 _NODES_AWAY = Reason(
     "ReqNodeNotAvail.*|NodeDown|FrontEndDown|Block(FreeAction|MaxError)",
     Prospect.NODES_AWAY,
@@ -104,12 +110,7 @@ REASONS = (
     _NODES_AWAY._replace(pattern="ReqNodeNotAvail,_UnavailableNodes:.+", prospect=Prospect.NODES_NAMED),
     _NODES_AWAY,
     _never("PartitionTimeLimit", "over-limit", "the job asks for more time than its partition allows", "ask for less"),
-    _never(
-        "PartitionNodeLimit",
-        "over-limit",
-        "the job's node count is outside what its partition allows or has",
-        "change `--nodes`, or use another partition",
-    ),
+    NODE_BOUNDS,
     _never("MaxMemPerLimit", "over-limit", "the job asks for more memory than its partition allows", "lower `--mem`"),
     _never(
         "PartitionConfig",

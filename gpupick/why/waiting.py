@@ -17,7 +17,8 @@ from gpupick.model.verdict import REFUSED, STARTS, WAITS, Obstacle
 from gpupick.slurm.job_ask import ask_of
 from gpupick.slurm.jobs import owner_of, runs_nothing
 from gpupick.slurm.judge import judge
-from gpupick.slurm.reasons import BUSY_NODES, Prospect, Reason, reason_for
+from gpupick.slurm.judge.causes import Misfit
+from gpupick.slurm.reasons import BUSY_NODES, NODE_BOUNDS, Prospect, Reason, reason_for
 from gpupick.slurm.records import Record
 from gpupick.sources import Source
 from gpupick.sources.surveying import survey
@@ -73,7 +74,7 @@ class _WaitingJob:
         return self.reason.finding(self.said)
 
     def _faults(self) -> list[Obstacle]:
-        """Slurm took the job. So where the judge would refuse it, that is believed only if Slurm agrees."""
+        """Slurm took the job. So where the judge would refuse it, that is believed only if Slurm bears it out."""
         lasting = [obstacle for obstacle in self.verdict.obstacles if obstacle.lasting]
         if self.verdict.outcome != REFUSED:
             return lasting
@@ -81,8 +82,10 @@ class _WaitingJob:
             return [obstacle for obstacle in lasting if obstacle.cause.code == self.reason.code]
         if self.reason.prospect in _SHARED_LIMITS:
             return [obstacle for obstacle in lasting if obstacle.cause.code == "over-limit"]
-        waits_for_nothing = self.reason.prospect in (Prospect.TURN, Prospect.NO_ROOM) and _is_idle(self.inventory)
-        return lasting if waits_for_nothing else []
+        if self.reason.prospect in (Prospect.TURN, Prospect.NO_ROOM) and _is_idle(self.inventory):
+            return lasting
+        # The record has the GPU counts as they were stated, and 26.05 takes `-N 1 -G 6` on nodes of 4.
+        return [obstacle for obstacle in lasting if obstacle.cause is Misfit.TOO_FEW_GPUS]
 
     def _with_faults(self, faults: Sequence[Obstacle]) -> list[Finding]:
         findings = self._findings_of(faults)
@@ -113,13 +116,13 @@ class _WaitingJob:
         if ask.least_minutes:
             choices.append(replace(ask, least_minutes=None))
         ruled_out = any(not judge(choice, self.inventory).can_ever_start for choice in choices)
-        return self.verdict.can_ever_start and (ruled_out or self._is_too_narrow_for_some_partitions())
+        return self.verdict.can_ever_start and (ruled_out or self._node_bounds_may_be_the_reason())
 
-    def _is_too_narrow_for_some_partitions(self) -> bool:
-        """Slurm widens a job to MinNodes only if it names that partition alone."""
-        nodes = self.ask.nodes.least if self.ask.nodes else 1
+    def _node_bounds_may_be_the_reason(self) -> bool:
+        """In a list Slurm neither widens nor narrows a job to a partition's bounds, as it does for that one alone."""
         named = (one for one in self.inventory.cluster.partitions if one.name in self.ask.partitions)
-        return {one.min_nodes > nodes for one in named} == {True, False}
+        bounds = {(max(one.min_nodes, 1), one.max_nodes) for one in named}
+        return self.reason is NODE_BOUNDS and len(bounds) > 1
 
     def _under_a_shared_limit(self) -> Finding:
         if self._has_the_limit_to_itself() and not self._has_a_better_choice():
