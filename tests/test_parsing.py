@@ -47,7 +47,7 @@ def test_an_entry_reads_its_example_into_real_fields(entry):
         ("--begin=now+2hours --deadline=now+1day", {"begins_later": True, "minutes_to_deadline": 1440}),
         ("--begin=now", {"begins_later": False}),
         ("--array=1-9:4,5,20%2", {"array_tasks": 4, "last_array_index": 20}),
-        ("-d afterok:12_[1,3]:13+5,singleton", {"depends_on": ("12", "13")}),
+        ("-d afterok:12_[1,3]:13+5,singleton", {"awaited_jobs": (12, 13)}),
         ("--gres=gpu:a100=2,vram:25GB,mps:0", {"gres_per_node": (*gpus(2, "a100"), Gres("vram", "", 25 * 10**9))}),
         ("--gres=gpu:1 --gpus-per-node=2", {"gres_per_node": gpus(1)}),
         ("-n2 --tres-per-task=cpu=4,gres/gpu=1", {"cpus_per_task": 4, "gres_per_task": gpus(1)}),

@@ -28,6 +28,7 @@ class Waiting:
 class Load(NamedTuple):
     nodes: Mapping[str, NodeLoad]  # by name
     waiting: tuple[Waiting, ...] | None = None  # None where jobs are hidden
+    next_job_id: int | None = None
 
     def of(self, node_name: str) -> NodeLoad:
         return self.nodes.get(node_name, NodeLoad())

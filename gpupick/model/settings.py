@@ -26,6 +26,9 @@ class Settings:
     checks_prefer: bool = True
     checks_qos: bool = True  # a job may use only the QOS of its association
     billing: Billing = "sum"
+    checks_wckey: bool = False
+    preempts: bool | None = None
+    manages_steps: bool | None = None  # on the job's own nodes, for every job
 
 
 class Reservation(NamedTuple):

@@ -80,7 +80,7 @@ class SlurmAsk:
     held: bool = False
     begins_later: bool = False  # `--begin` names a time to come
     minutes_to_deadline: int | None = None  # from now; negative if it has passed
-    depends_on: tuple[str, ...] = ()  # job ids
+    awaited_jobs: tuple[int, ...] = ()  # that have to succeed, or to fail, first
     nice: int = 0
     thread_spec: int | None = None
     gres_flags: tuple[str, ...] = ()  # in lower case

@@ -56,6 +56,7 @@ def _through_scontrol(calls: programs.Calls, user: User) -> Cluster:
         return _through_sinfo(calls, refusal(failed))
 
     cluster, records = _nodes_and_partitions(f"{nodes().stdout}\n{partitions().stdout}", config, user)
+    cluster = replace(cluster, load=load_of(cluster)._replace(next_job_id=amount_in(config, "NEXT_JOB_ID")))
     if not config:
         cluster = _lacking(cluster, "the cluster's settings, and so its defaults, your accounts and their limits")
     lineages: Lineages = {}

@@ -166,7 +166,7 @@ OPTIONS = (
     Entry("time-min", "", values.least_time, "01:00:00", "least_minutes"),
     Entry("begin", "b", moments.minutes_ahead, "now+1hour", "minutes_to_begin"),
     Entry("deadline", "", moments.minutes_ahead, "now+2days", "minutes_to_deadline"),
-    Entry("dependency", "d", values.dependency, "afterok:1234", "depends_on", "SLURM_DEPENDENCY", read_late=True),
+    Entry("dependency", "d", values.dependency, "afterok:1234", "awaited_jobs", "SLURM_DEPENDENCY", read_late=True),
     Entry("kill-on-invalid-dep", "", like("yes|no"), "yes", programs="sbatch"),
     Entry(
         "array",

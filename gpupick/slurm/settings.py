@@ -31,6 +31,9 @@ def read_settings(config: Record) -> Settings:
         checks_prefer="ignore_prefer_validation" not in scheduling,
         checks_qos=enforced is None or "qos" in enforced,
         billing=_billing(names_in(config.get("PriorityFlags", ""))),
+        checks_wckey="wckeys" in (enforced or ""),
+        preempts=config["PreemptMode"].upper() != "OFF" if "PreemptMode" in config else None,
+        manages_steps="enable_stepmgr" in config["SlurmctldParameters"] if "SlurmctldParameters" in config else None,
     )
 
 

@@ -178,15 +178,16 @@ def array(text: str, release: Release) -> tuple[int, int]:
     return tasks, max((span[-1] for span in spans), default=0)
 
 
-def dependency(text: str, release: Release) -> tuple[str, ...]:
-    """Conditions joined by `,` or `?`, and then bare job ids. Gives the job ids."""
+def dependency(text: str, release: Release) -> tuple[int, ...]:
+    """Conditions joined by `,` or `?`, and then bare job ids. Gives the jobs whose outcome it waits for."""
     job = r"0*[1-9]\d{0,9}(?:_(?:\d+|\*|\[[\d,-]+\]))?"
     state = r"(?:\(\w*\))?"
     kind = "after(?:any|ok|notok|corr|burstbuffer)?|expand"
     condition = rf"(?:singleton{state}|(?:{kind})(?::{job}(?:\+0*[1-9]\d*)?{state})+)"
     matching(rf"0?|(?:{condition}[,?])*(?:{condition}|{job}(?:,{job})*)", text)
     require(release < (25, 11) or not {",", "?"} <= set(text))
-    return tuple(dict.fromkeys(re.findall(r"(?:^|[:,?])0*([1-9]\d*)", re.sub(r"\[.*?\]", "", text))))
+    by_outcome = re.findall(r"after(?:not)?ok([^,?]*)", re.sub(r"\[.*?\]", "", text), re.IGNORECASE)
+    return tuple(dict.fromkeys(map(int, re.findall(r":(\d+)", "".join(by_outcome)))))
 
 
 def node_names(text: str, release: Release) -> tuple[str, ...]:

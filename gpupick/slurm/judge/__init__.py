@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from gpupick.model import Inventory, Partition, Route
 from gpupick.model.verdict import REFUSED, STARTS, WAITS, Obstacle, Verdict
-from gpupick.slurm.ask import SlurmAsk
+from gpupick.slurm.ask import NodeCount, SlurmAsk
 from gpupick.slurm.judge.causes import Delay, Misfit, Unknown
 from gpupick.slurm.judge.names import name_obstacles, unknown_types
 from gpupick.slurm.judge.routing import partitions_for, route_obstacles, routes_for
@@ -42,8 +42,14 @@ def _under(route: Route, ask: SlurmAsk, inventory: Inventory) -> Verdict:
         return Verdict(REFUSED, obstacles=(Obstacle(Unknown.DEFAULT_PARTITION, REFUSED),))
     if refusing := tuple(route_obstacles(ask, route, partitions, inventory.cluster)):
         return Verdict(REFUSED, obstacles=refusing)
-    trials = [_try(ask, partition, inventory) for partition in partitions]
+    trials = [_try(_as_widened(ask, partition, partitions), partition, inventory) for partition in partitions]
     return trials[0].verdict if len(trials) == 1 else _of_a_list(trials)
+
+
+def _as_widened(ask: SlurmAsk, partition: Partition, partitions: Sequence[Partition]) -> SlurmAsk:
+    """A job with no count of nodes is widened only to the least MinNodes of its list, so it misses the others."""
+    least = max(1, min(one.min_nodes for one in partitions))
+    return replace(ask, nodes=NodeCount(least, least)) if not ask.nodes and partition.min_nodes > least else ask
 
 
 def _try(ask: SlurmAsk, partition: Partition, inventory: Inventory) -> Trial:

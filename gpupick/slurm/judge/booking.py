@@ -61,6 +61,6 @@ def as_date(epoch: float) -> str:
 
 def _draws(booking: Reservation, ask: SlurmAsk, rules: Rules, job_ends: float) -> bool:
     """A magnetic reservation takes in the jobs that may use it and end in time."""
-    admitted = rules.privileged or booking.admits(ask.account or None)
+    admitted = rules.enters_any_reservation or booking.admits(ask.account or None)
     in_time = booking.starts_at <= rules.now and (job_ends <= booking.ends_at or "FLEX" in booking.flags)
     return "MAGNETIC" in booking.flags and admitted and in_time and not ask.reservations

@@ -54,6 +54,8 @@ class Rule(Cause):
     LEAST_TIME_TOO_LONG = "over-limit", "`--time-min` is over the time limit of {allowed}", "lower it"
     DEADLINE = "over-limit", "the job cannot end before its `--deadline`", "move the deadline, or ask for less time"
     NOT_CONFIGURED = "invalid-value", "`--{subject}` needs {allowed}, which this cluster lacks", "remove it"
+    NO_SUCH_JOB = "invalid-value", "there is no job {subject} to depend on", "give the number that sbatch printed"
+    NEGATIVE_NICE = "no-access", "only the site's staff may give a negative `--nice`", "remove it"
     MORE_NODES_THAN_IT_HAS = "no-such-node-shape", "{subject} has only {allowed}", _ELSEWHERE
     MORE_CPUS_THAN_IT_HAS = "no-such-node-shape", "{subject} has only {allowed} in all", _ELSEWHERE
     NODE_OUTSIDE = "no-such-node-shape", "{asked} is not in {subject}", "name its partition, or another node"

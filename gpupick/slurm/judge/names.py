@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from gpupick.model import Cluster, Gres, Inventory
+from gpupick.model.cluster import load_of
 from gpupick.model.constraint import features_in
 from gpupick.model.settings import Settings
 from gpupick.model.units import listing
@@ -13,6 +14,9 @@ from gpupick.model.verdict import REFUSED, STARTS, Amount, Obstacle
 from gpupick.slurm.ask import SlurmAsk
 from gpupick.slurm.directives import GPU_OPTIONS
 from gpupick.slurm.judge.causes import Delay, Rule, Unknown
+from gpupick.slurm.releases import release_of
+
+_FIRST_FEDERATED_ID = 2**26  # from here on, a job's number also names its cluster
 
 
 def name_obstacles(ask: SlurmAsk, inventory: Inventory) -> list[Obstacle]:
@@ -25,7 +29,10 @@ def name_obstacles(ask: SlurmAsk, inventory: Inventory) -> list[Obstacle]:
         *_reservations(ask, cluster),
         *_licenses(ask, cluster.settings),
         *_array(ask, cluster.settings),
-        *_unconfigured(ask, cluster.settings),
+        *_unconfigured(ask, cluster),
+        *_dependencies(ask, cluster),
+        *_privileges(ask, cluster),
+        *_beyond_the_judge(ask, cluster.settings),
     ]
 
 
@@ -129,6 +136,39 @@ def _array(ask: SlurmAsk, settings: Settings) -> Iterator[Obstacle]:
         yield Obstacle(Rule.ARRAY_TOO_LARGE, REFUSED, asked=asked, allowed=allowed, options=("array",))
 
 
-def _unconfigured(ask: SlurmAsk, settings: Settings) -> Iterator[Obstacle]:
+def _unconfigured(ask: SlurmAsk, cluster: Cluster) -> Iterator[Obstacle]:
+    settings = cluster.settings
+    if ask.signals_reservation and settings.preempts is False and release_of(cluster.version) >= (24, 11, 1):
+        yield Obstacle(Rule.NOT_CONFIGURED, REFUSED, "signal=R:", "", "preemption", ("signal",))
+    if ask.reserves_ports and settings.manages_steps is False and "stepmgr" not in ask.options:
+        yield Obstacle(Rule.NOT_CONFIGURED, REFUSED, "resv-ports", "", "enable_stepmgr", ("resv-ports",))
     if "one-task-per-sharing" in ask.gres_flags and not settings.shares_span_cards:
         yield Obstacle(Rule.NOT_CONFIGURED, REFUSED, "gres-flags", "", "MULTIPLE_SHARING_GRES_PJ", ("gres-flags",))
+
+
+def _dependencies(ask: SlurmAsk, cluster: Cluster) -> Iterator[Obstacle]:
+    """Slurm refuses to wait for the outcome of a job that it does not know. Only a future number is sure to be one."""
+    if release_of(cluster.version) < (23, 2):
+        return
+    next_id = load_of(cluster).next_job_id
+    for job_id in ask.awaited_jobs:
+        if next_id and next_id <= job_id < _FIRST_FEDERATED_ID:
+            yield Obstacle(Rule.NO_SUCH_JOB, REFUSED, str(job_id), options=("dependency",))
+        else:
+            yield Obstacle(Delay.NOT_CHECKED, STARTS, f"the state of job {job_id}", options=("dependency",))
+
+
+def _privileges(ask: SlurmAsk, cluster: Cluster) -> Iterator[Obstacle]:
+    if ask.nice < 0 and not cluster.privileged:
+        yield Obstacle(Rule.NEGATIVE_NICE, REFUSED, options=("nice",))
+
+
+def _beyond_the_judge(ask: SlurmAsk, settings: Settings) -> Iterator[Obstacle]:
+    """These can stop a job, by rules that gpupick does not follow."""
+    in_force = {
+        "wckey": bool(ask.wckey) and settings.checks_wckey,
+        "contiguous": ask.contiguous and ask.nodes is not None and ask.nodes.least > 1,
+        "thread-spec": bool(ask.thread_spec) and settings.cores_may_be_specialised,
+    }
+    for option in filter(in_force.get, in_force):
+        yield Obstacle(Delay.NOT_CHECKED, STARTS, f"`--{option}`", options=(option,))

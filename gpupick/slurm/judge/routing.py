@@ -13,6 +13,7 @@ from gpupick.model.verdict import REFUSED, Obstacle
 from gpupick.slurm.ask import SlurmAsk
 from gpupick.slurm.judge.causes import Rule, Unknown
 from gpupick.slurm.judge.names import usable_reservations
+from gpupick.slurm.judge.venue import rules_of
 from gpupick.slurm.releases import release_of
 from gpupick.slurm.reservations import on_list
 
@@ -54,7 +55,7 @@ def route_obstacles(
             continue
         admitted = booking.admits(account) and on_list(booking.qos, [route.qos or "normal"])
         admitted = admitted and any(on_list(booking.partitions, [one.name]) for one in partitions)
-        if "TIME_FLOAT" in booking.flags or not (admitted or cluster.privileged):
+        if "TIME_FLOAT" in booking.flags or not (admitted or rules_of(cluster).enters_any_reservation):
             who = f"account `{account}`" if booking.accounts and not booking.admits(account) else "this job"
             usable = usable_reservations(cluster)
             yield Obstacle(Rule.RESERVATION_CLOSED, REFUSED, booking.name, who, usable, ("reservation",))

@@ -13,7 +13,7 @@ from gpupick.model.verdict import REFUSED, STARTS, WAITS, Amount, Obstacle, Verd
 from gpupick.slurm.ask import ANY_NUMBER, SlurmAsk
 from gpupick.slurm.judge import booking
 from gpupick.slurm.judge.causes import Delay, Rule
-from gpupick.slurm.judge.layout import Layout, lay_out, under_memory_cap
+from gpupick.slurm.judge.layout import Layout, device_count, lay_out, under_memory_cap
 from gpupick.slurm.judge.selecting import select_nodes
 from gpupick.slurm.judge.usage import asked_demand, obstacles_under, time_limit, time_set_by_budgets
 from gpupick.slurm.judge.venue import Lot, Venue
@@ -92,11 +92,12 @@ def _by_barrier(ask: SlurmAsk, venue: Venue) -> tuple[list[Obstacle], list[Obsta
 
 def _outside_bounds(ask: SlurmAsk, layout: Layout, venue: Venue) -> Iterator[Obstacle]:
     partition, extent, rules = venue
-    least, most, _ = layout.nodes
+    least = most = layout.nodes.least
+    if ask.nodes and ask.nodes.most != ANY_NUMBER:  # the top of a range counts, though the job could do with less
+        most = max(least, min(ask.nodes.most, device_count(ask.gres_per_job) or ANY_NUMBER))
     if rules.enforcement != "NO" and (ask.nodes or rules.release >= (23, 2)):
         least = ask.nodes.least if ask.nodes else 1  # it is checked before it would be widened
-    stated_most = most if ask.nodes and most != ANY_NUMBER else layout.nodes.least
-    yield from bound_obstacles(partition, least, stated_most, _minutes_to_allow(ask, layout, venue))
+    yield from bound_obstacles(partition, least, most, _minutes_to_allow(ask, layout, venue))
 
     cpus = layout.least_cpus_in_all
     capped = partition.max_cpus_per_node * extent.nodes if partition.max_cpus_per_node and extent.nodes else math.inf

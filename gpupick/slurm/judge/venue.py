@@ -21,6 +21,10 @@ class Rules(NamedTuple):
     now: float
     privileged: bool
 
+    @property
+    def enters_any_reservation(self) -> bool:
+        return self.privileged and self.release >= (23, 11)
+
 
 class Extent(NamedTuple):
     """Slurm holds a job against these figures of a partition, whichever nodes would suit it."""
