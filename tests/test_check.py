@@ -1,7 +1,9 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from gpupick import Source, check_script, survey
 from tests.builders import node, partition
 from tests.conftest import CASES, SITES, gpupick
 
@@ -168,3 +170,66 @@ def test_releases_differ_in_what_they_hold_or_refuse(checked, tmp_path, header, 
         return checked(f"#!/bin/bash\n#SBATCH -p gpu {header}\n", "--from", "saved", "--json").json["outcome"]
 
     assert [*map(outcome, ("22.05.8", "24.05.8", "24.11.5", "24.11.6", "26.05.5"))] == outcomes.split()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "fix"),
+    [
+        ("-p gpu", "-p gpuu", "unknown-partition", "did you mean `gpu`?"),
+        ("gpu:a100l", "gpu:a100_80gb", "unknown-gres", "here that is `a100l`"),
+        ("gpu:a100l", "gpuu:a100l", "unknown-gres", "here that is `gpu`"),
+        ("a100l:1", "1 -C VOLTA", "unknown-feature", "here that is `volta`"),
+        ("a100l:1", "a100l:1.5", "invalid-value", "write it like `gpu:a100:2`"),
+    ],
+)
+def test_a_wrong_word_gets_one_finding_with_the_right_one(checked, old, new, code, fix):
+    findings = checked(GOOD.replace(old, new) + "nvidia-smi\n", "--demo", "--json").json["findings"]
+    assert [(one["code"], one["fix"]) for one in findings if one["level"] != "hint"] == [(code, fix)]
+
+
+@pytest.mark.parametrize("option", ["--hold", "--begin=now+2hours"])
+def test_a_wait_that_passes_is_not_called_one_for_ever(checked, option):
+    script = GOOD.replace("-p gpu", f"-p gpu {option}")
+    run, fields = checked(script, "--demo"), checked(script, "--demo", "--json").json
+    assert run.out.splitlines()[:2] == ["this would wait, and can start later", "can land on A100 80 GB"]
+    assert (run.status, fields["outcome"], fields["starts_later"]) == (0, "waits", True)
+
+
+def test_a_wait_over_a_limit_does_not_pass(checked):
+    run = checked(GOOD.replace("-p gpu", "-p gpu -t 300-0"), "--demo")
+    assert (run.status, run.out.splitlines()[0]) == (1, "this would wait and not start")
+
+
+def test_a_call_that_failed_is_reported():
+    inventory = survey(Source(demo=True))
+    partial = replace(inventory, cluster=replace(inventory.cluster, unread=("QOS limits",), origin="live"))
+    assert [(one.code, one.level) for one in check_script(GOOD, partial).findings] == [("not-read", "warning")]
+
+
+def test_late_directives_are_advised_on_in_place_and_the_outcome_is_that_of_the_script_as_it_is(checked):
+    fields = checked(GOOD.replace("\n", "\nset -e\n", 1).replace("80G", "1G"), "--demo", "--json").json
+    assert [(one["code"], one["line"]) for one in fields["findings"] if one["level"] != "hint"] == [
+        ("ignored-directive", 3),
+        ("host-memory-low", 5),
+    ]
+    assert fields["cards"] == []
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        GOOD.replace("-p gpu", "-p gpu -J l’essai"),
+        GOOD + "sbatch -a 1-${#files[@]} <<END\n  #SBATCH -t 5\n#SBATCH -c 2\nEND\n",
+    ],
+    ids=["apostrophe", "here-document"],
+)
+def test_text_that_only_looks_damaged_stays(checked, script):
+    run = checked(script, "--demo", "--fix")
+    assert (run.status, run.out) == (0, script)
+
+
+def test_fixing_keeps_the_card_that_another_sites_partition_names(checked):
+    fixed = checked(
+        GOOD.replace("-p gpu", "-p gpu-v100").replace("a100l:", "").replace("80G", "32G"), "--demo", "--fix"
+    ).out
+    assert checked(fixed, "--demo", "--json").json["cards"] == ["V100 32 GB"]

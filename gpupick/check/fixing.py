@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from gpupick.catalog import Catalog
 from gpupick.check.checking import examine
 from gpupick.check.ignored import revived
-from gpupick.check.needs import need_of
+from gpupick.check.needs import need_in_names, need_of
 from gpupick.check.pasted import cleaned
 from gpupick.check.reading import kind_of
 from gpupick.check.report import Mend, Replan
@@ -45,10 +45,17 @@ def _edits(script: str, inventory: Inventory, catalog: Catalog, need: Need | Non
         if fault.replan is Replan.NO:
             yield _with_mend(script, fault.mend)
             continue
-        shown = need_of(script, catalog)
+        shown = _card_in_unknown_partitions(script, inventory, catalog).overlaid(need_of(script, catalog))
         card_is_known = need or shown.depends_on_the_model or shown.min_vram_gb
         if fault.replan is Replan.YES or card_is_known:
             yield _replanned(script, shown.overlaid(need or Need()), inventory)
+
+
+def _card_in_unknown_partitions(script: str, inventory: Inventory, catalog: Catalog) -> Need:
+    """Another site's `gpu-v100` may be all that says which card was meant."""
+    known = {partition.name for partition in inventory.cluster.partitions}
+    names = stated_options(script).get("partition", "").split(",")
+    return need_in_names([name for name in names if name and name not in known], catalog)
 
 
 def _with_mend(script: str, mend: Mend) -> str:

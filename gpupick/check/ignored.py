@@ -16,7 +16,7 @@ _SLIPS = r"[ \t]+#SBATCH|#(?i:SBATCH)|(?i:SBATCH)|#!SBATCH|#(?:SBTACH|SBACTH|SBA
 _MISSPELT = re.compile(rf"(?!#SBATCH|sbatch)(?:{_SLIPS}){_BEFORE_AN_OPTION}")
 _TURNED_OFF = re.compile(rf"# +SBATCH{_BEFORE_AN_OPTION}")
 _VARIABLE = re.compile(r"\$[({A-Za-z]")
-_HERE_DOCUMENT = re.compile(r"""[^#]*(?<!<)<<-?\s*['"\\]?(\w+)""")
+_HERE_DOCUMENT = re.compile(r"""(?:[^#]|(?<=\S)#)*(?<!<)<<-?\s*['"\\]?(\w+)""")  # a comment's `#` starts a word
 
 
 def ignored_directives(script: str) -> Iterator[Finding]:

@@ -51,7 +51,10 @@ def _fault(obstacle: Obstacle, ask: SlurmAsk, inventory: Inventory, catalog: Cat
     partitions = inventory.cluster.partitions
     if cause is Unknown.PARTITION and (near := closest(obstacle.subject, [one.name for one in partitions])):
         respelt = ",".join(near[0] if name == obstacle.subject else name for name in ask.partitions)
-        return Fault(replace(finding, fix=f"did you mean `{near[0]}`?"), (("partition", respelt),))
+        finding = replace(finding, fix=f"did you mean `{near[0]}`?")
+        if need_in_names([obstacle.subject], catalog) in (Need(), need_in_names(near[:1], catalog)):
+            return Fault(finding, (("partition", respelt),))
+        return Fault(finding, replan=Replan.YES)  # the near name would lose the card that this one names
     if cause in _OF_THE_CARD:
         if names := _names_meant(obstacle, inventory, catalog):
             finding = replace(finding, fix=f"here that is {listing((f'`{name}`' for name in names), 7)}")

@@ -14,6 +14,7 @@ _BYTE_ORDER_MARK = "\ufeff"
 _PLAIN_MARKS = str.maketrans(
     {"\u00a0": " ", "\u202f": " ", "\u2009": " ", "\u200b": "", "“": '"', "”": '"', "‘": "'", "’": "'"}
 )
+_APOSTROPHE = re.compile(r"(?<=\w)’(?=\w)")  # sbatch takes it as it is, and a plain one would open a quote
 _COMMAND_LINE = re.compile(r"\s*(\$ )?(srun|salloc|sbatch)\s")
 _BEFORE_COMMENT = re.compile(r"^\s*#?[^#]*")
 _BEFORE_LONG_OPTION = re.compile(rf"(?<=\s)(?:{DASH}{{1,2}}-?|-{DASH})(?=[a-z]{{2}})")
@@ -66,6 +67,7 @@ def _cleaned_line(line: str) -> str:
 
 
 def _cleaned_options(text: str) -> str:
-    text = _BEFORE_LONG_OPTION.sub("--", text.translate(_PLAIN_MARKS))
+    text = "’".join(part.translate(_PLAIN_MARKS) for part in _APOSTROPHE.split(text))
+    text = _BEFORE_LONG_OPTION.sub("--", text)
     text = _BEFORE_LETTER.sub("-", text)
     return _LONG_OPTION.sub(lambda name: re.sub(DASH, "-", name[0]), text)
