@@ -3,12 +3,14 @@
 import importlib
 import json
 import shutil
+from typing import get_args
 
 import pytest
 
 from gpupick import Need, Source, load_catalog, pick, programs, survey
 from gpupick.editing.history import recent_needs
 from gpupick.model import Partition
+from gpupick.model.codes import Code
 from tests import interface
 from tests.conftest import RELEASED, gpupick
 
@@ -40,6 +42,10 @@ def test_flags_stay(verb):
 @pytest.mark.parametrize("run", PINNED["json"])
 def test_json_keys_stay(run):
     assert set(PINNED["json"][run]) <= set(interface.json_keys(run))
+
+
+def test_finding_codes_stay():
+    assert set(PINNED["codes"]) <= set(get_args(Code))
 
 
 def test_reasons_stay_text_and_free_counts_numbers():

@@ -7,11 +7,13 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import gpupick as package
 from gpupick import Need, __version__
+from gpupick.model.codes import Code
 from gpupick.why.messages import SIGNS
 from tests.conftest import gpupick, require
 
@@ -123,9 +125,7 @@ def test_no_message_points_to_the_docs_which_a_wheel_lacks():
         assert not re.search(r'^[^#\n]*[^"]"[^"\n]*\bdocs/', path.read_text("utf-8"), re.MULTILINE), path
 
 
-def test_every_finding_code_is_documented():
-    source = "".join(path.read_text("utf-8") for path in ROOT.glob("gpupick/**/*.py"))
-    codes = set(re.findall(r'\b(?:Finding|error|warning|hint|level|_too_much)\)?\(\s*"([a-z]+(?:-[a-z]+)*)",', source))
-    codes |= {sign.code for sign in SIGNS}
-    assert len(codes) > 50
-    assert sorted(code for code in codes if f"`{code}`" not in PAGES["findings.md"]) == []
+def test_the_table_of_finding_codes_and_its_page_agree():
+    documented = re.findall(r"`([a-z-]+)`", "".join(re.findall(r"^\| `[^|]*", PAGES["findings.md"], re.MULTILINE)))
+    assert sorted(documented) == sorted(get_args(Code))
+    assert {sign.code for sign in SIGNS} <= set(documented)
