@@ -138,3 +138,10 @@ def test_a_whole_node_partition_joins_a_list_only_where_that_harms_no_other(vers
 def test_a_card_that_is_shared_out_is_not_free(used, free):
     surveyed = inventory(node("a1", "gpu:a100:4,shard:16", GresUsed=f"gpu:a100:0(IDX:N/A),{used}"), partition())
     assert [pool.free for pool in surveyed.pools if pool.kind == "whole"] == [free]
+
+
+def test_memory_that_is_not_scheduled_still_chooses_the_nodes():
+    records = NODES, node("b1", "gpu:a100:4", RealMemory=96000), partition(JobDefaults="DefMemPerGPU=100000")
+    answer = pick("2x a100 120gb ram", config(SelectTypeParameters="CR_CORE"), *records)
+    assert ("--mem=120G" in answer.text("header"), answer.plan.reach) == (True, 8)
+    assert "limits-unknown" in codes(answer)

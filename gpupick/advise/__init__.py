@@ -31,7 +31,7 @@ def not_read(cluster: Cluster) -> list[Finding]:
     """A call that failed may hide a limit. Saved output is expected to lack things."""
     if not cluster.unread:
         return []
-    message = f"unknown, and so left out of account: {listing(cluster.unread, most=6)}"
+    message = f"not read, and so not allowed for: {listing(cluster.unread, most=6)}"
     level: Level = "warning" if cluster.origin == "live" else "hint"
     return [Finding("not-read", level, message, "`--verify` asks the scheduler about the request")]
 

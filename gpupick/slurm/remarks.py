@@ -80,6 +80,9 @@ def memory_not_scheduled(plan: Plan, request: Request) -> Iterator[Finding]:
         stated = gigabytes(plan.need.host_mem_gb * 1024)
         message = f"this cluster does not schedule host memory and refuses `--mem`, so {stated} is not asked for"
         yield Finding("limits-unknown", "warning", message, "look up how much the nodes have")
+    elif plan.need.host_mem_gb and not plan.inventory.cluster.settings.memory_is_counted:
+        message = "this cluster does not set host memory aside, so other jobs on the node may take it"
+        yield Finding("limits-unknown", "hint", message, "")
 
 
 def limits_unknown(plan: Plan, request: Request) -> Iterator[Finding]:

@@ -71,8 +71,10 @@ def _of_a_list(trials: Sequence[Trial]) -> Verdict:
         return Verdict(REFUSED, obstacles=tuple(replace(obstacle, outcome=REFUSED) for obstacle in refusing))
     entered = [trial for trial in trials if not (trial.barred or trial.outside)]
     if not entered:
-        obstacles = (replace(one, outcome=WAITS) for trial in trials for one in (*trial.barred, *trial.outside))
-        return Verdict(WAITS, obstacles=tuple(obstacles))
+        obstacles = tuple(replace(one, outcome=WAITS) for trial in trials for one in (*trial.barred, *trial.outside))
+        if all(trial.selection.outcome == REFUSED for trial in trials):  # for a list, nodes are looked for all the same
+            return Verdict(REFUSED, obstacles=(*trials[0].selection.obstacles, *obstacles))
+        return Verdict(WAITS, obstacles=obstacles)
     return _best_of([trial.verdict for trial in entered])
 
 

@@ -54,6 +54,7 @@ class Rule(Cause):
     LEAST_TIME_TOO_LONG = "over-limit", "`--time-min` is over the time limit of {allowed}", "lower it"
     DEADLINE = "over-limit", "the job cannot end before its `--deadline`", "move the deadline, or ask for less time"
     NOT_CONFIGURED = "invalid-value", "`--{subject}` needs {allowed}, which this cluster lacks", "remove it"
+    UNBRACKETED_COUNTS = "invalid-value", "counts of different nodes need brackets", "write them like `[a*1&b*2]`"
     NO_SUCH_JOB = "invalid-value", "there is no job {subject} to depend on", "give the number that sbatch printed"
     NEGATIVE_NICE = "no-access", "only the site's staff may give a negative `--nice`", "remove it"
     MORE_NODES_THAN_IT_HAS = "no-such-node-shape", "{subject} has only {allowed}", _ELSEWHERE

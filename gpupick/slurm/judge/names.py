@@ -7,7 +7,7 @@ from itertools import chain
 
 from gpupick.model import Cluster, Gres, Inventory
 from gpupick.model.cluster import load_of
-from gpupick.model.constraint import features_in
+from gpupick.model.constraint import counts, features_in, satisfies
 from gpupick.model.settings import Settings
 from gpupick.model.units import listing
 from gpupick.model.verdict import REFUSED, STARTS, Amount, Obstacle
@@ -24,6 +24,7 @@ def name_obstacles(ask: SlurmAsk, inventory: Inventory) -> list[Obstacle]:
     return [
         *_partitions(ask, inventory),
         *_features(ask, inventory),
+        *_feature_counts(ask, inventory),
         *_gres_names(ask, inventory),
         *_nodes(ask, cluster),
         *_reservations(ask, cluster),
@@ -72,6 +73,16 @@ def _features(ask: SlurmAsk, inventory: Inventory) -> Iterator[Obstacle]:
         for name in dict.fromkeys(features_in(constraint)):
             if not any(name in group.node.features for group in inventory.groups or inventory.pools_on):
                 yield Obstacle(Unknown.FEATURE, REFUSED, name, options=(option,))
+
+
+def _feature_counts(ask: SlurmAsk, inventory: Inventory) -> Iterator[Obstacle]:
+    """Only releases before 23.02 read several counts outside brackets, and want a node that meets them all."""
+    counted = [constraint for constraint, _ in counts(ask.constraint)]
+    if len(counted) < 2 or "[" in ask.constraint:
+        return
+    nodes = (group.node for group in inventory.groups or inventory.pools_on)
+    if "|" in ask.constraint or not any(all(satisfies(one, node.features) for one in counted) for node in nodes):
+        yield Obstacle(Rule.UNBRACKETED_COUNTS, REFUSED, options=("constraint",))
 
 
 def _gres_names(ask: SlurmAsk, inventory: Inventory) -> Iterator[Obstacle]:

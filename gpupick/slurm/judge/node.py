@@ -135,7 +135,8 @@ class Host:
         for_work = max(for_tasks, layout.cpus_per_gpu * gpus)
         wanted = max(for_work, layout.least_cpus)
         usable = node.cpus and node.cpus // threads * used
-        if ask.ntasks_per_socket and node.sockets and tasks > ask.ntasks_per_socket * node.sockets:
+        by_sockets = (ask.ntasks_per_socket or 0) * (node.sockets or 0)
+        if 0 < by_sockets < tasks and not ask.overcommit:
             return Obstacle(Misfit.TOPOLOGY, REFUSED, options=("ntasks-per-socket",))
         cap = partition_cpu_cap(node, partition)
         under_cap = wanted if self.venue.rules.release >= (23, 2) else for_work  # `--mincpus` once escaped the cap

@@ -12,7 +12,7 @@ from gpupick.model.gres import DEVICES
 from gpupick.model.hostlist import compress
 from gpupick.model.settings import Reservation
 from gpupick.model.verdict import REFUSED, STARTS, WAITS, Amount, Obstacle, Place, Verdict
-from gpupick.slurm.ask import SlurmAsk
+from gpupick.slurm.ask import ANY_NUMBER, NodeCount, SlurmAsk
 from gpupick.slurm.directives import GPU_OPTIONS
 from gpupick.slurm.judge import booking
 from gpupick.slurm.judge.causes import Delay, Misfit
@@ -35,7 +35,13 @@ _DEPTHS = {
 
 
 def select_nodes(ask: SlurmAsk, layout: Layout, venue: Venue, lots: Sequence[Lot]) -> Verdict:
-    return _Selection(ask, layout, venue).among(lots)
+    verdict = _Selection(ask, layout, venue).among(lots)
+    if verdict.outcome == REFUSED and ask.gres_per_job and venue.rules.release >= (26, 5):
+        # At submission it is enough that more nodes than the job allows could give its GPUs.
+        wider = layout._replace(nodes=NodeCount(layout.nodes.least, ANY_NUMBER))
+        if _Selection(ask, wider, venue).among(lots).outcome != REFUSED:
+            return Verdict(WAITS, obstacles=tuple(replace(one, outcome=WAITS) for one in verdict.obstacles))
+    return verdict
 
 
 class _Selection:

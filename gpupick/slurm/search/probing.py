@@ -22,21 +22,11 @@ from gpupick.slurm.judge.trial import try_partition
 from gpupick.slurm.judge.venue import Lot, Venue
 from gpupick.slurm.parsing import read_ask
 from gpupick.slurm.releases import Release
-from gpupick.slurm.search.shapes import Shape, Shaper
+from gpupick.slurm.search.shapes import Shape, Shaper, Wish
 from gpupick.slurm.search.targets import type_of
 from gpupick.slurm.words import Option
 
 _HOST_OPTIONS = frozenset((*CPU_OPTIONS, *MEMORY_OPTIONS))
-
-
-class Wish(NamedTuple):
-    """All of a job that bears on a probe. The cards play no part, so advice that relaxes them reuses the answers."""
-
-    need: Need
-    job: Job
-    site: Site
-    demanded: tuple[str, ...]  # the options that the site wants
-    conceding: bool
 
 
 class Spot(NamedTuple):
@@ -48,6 +38,7 @@ class Spot(NamedTuple):
 
 
 def wish_of(need: Need, job: Job, site: Site, demanded: tuple[str, ...], conceding: bool) -> Wish:
+    """The cards play no part in a probe, so advice that relaxes them reuses the answers."""
     host_side = Need(
         gpus=need.gpus,
         nodes=need.node_count,
@@ -65,7 +56,7 @@ def find_shape(wish: Wish, spot: Spot) -> Shape | Obstacle:
     """The first shape that would start there, or what stops the first of all."""
     landing = Landing(spot.group.node, spot.venue.partition, spot.pool, spot.neighbours)
     obstacles = []
-    for shape in Shaper(wish.need, wish.job, wish.site, spot.units, [landing], wish.conceding).shapes():
+    for shape in Shaper(wish, spot.units, [landing], spot.venue.rules.settings).shapes():
         if (obstacle := obstacle_to(shape, wish, spot)) is None:
             return shape
         if _HOST_OPTIONS.isdisjoint(obstacle.options):

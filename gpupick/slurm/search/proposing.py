@@ -46,7 +46,8 @@ def propose(aim: Aim, shape: Shape | None = None) -> Candidate | None:
         Landing(one.group.node, one.partition, one.pool, terrain.inventory.pools_on[one.group]) for one in chosen
     ]
     units = selection.target.gres.count
-    shaper = Shaper(terrain.need, terrain.job, terrain.inventory.site, units, landings, terrain.conceding)
+    wish = terrain.wish._replace(need=terrain.need, job=terrain.job)  # now the cards' VRAM counts
+    shaper = Shaper(wish, units, landings, terrain.inventory.cluster.settings)
     candidate = _candidate(aim, selection, chosen, shaper, shape or next(shaper.shapes()))
     return candidate if shape else candidate._replace(fallbacks=partial(_fallbacks, aim, candidate, shaper, chosen))
 

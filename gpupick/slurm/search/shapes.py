@@ -10,6 +10,7 @@ from gpupick.match.pairing import Landing, cpus_allowed, memory_per_cpu, pair, s
 from gpupick.match.room import least_of
 from gpupick.model import Job, Need, Site
 from gpupick.model.plan import Pairing
+from gpupick.model.settings import Settings
 from gpupick.model.units import MB_PER_GB
 
 
@@ -21,13 +22,21 @@ class Shape(NamedTuple):
     per_gpu: bool = False  # the memory is spelled --mem-per-gpu
 
 
-class Shaper:
-    """`conceding` lets a shape depart from the need's own figures, which a finding then says."""
+class Wish(NamedTuple):
+    """All of a job that bears on its shape."""
 
-    def __init__(
-        self, need: Need, job: Job, site: Site, units: int, landings: Sequence[Landing], conceding: bool
-    ) -> None:
-        self.need, self.site, self.landings, self.conceding = need, site, landings, conceding
+    need: Need
+    job: Job
+    site: Site
+    demanded: tuple[str, ...]  # the options that the site wants
+    conceding: bool  # a shape may depart from the need's own figures, which a finding then says
+
+
+class Shaper:
+    def __init__(self, wish: Wish, units: int, landings: Sequence[Landing], settings: Settings) -> None:
+        need, job, site = wish.need, wish.job, wish.site
+        self.need, self.site, self.conceding = need, site, wish.conceding
+        self.landings, self.settings = landings, settings
         self.tasks = job.tasks_per_node(need)
         self.follows_cpus = "mem" in site.forbid
         wants_cpus = job.how_launched not in (None, "single")
@@ -73,6 +82,8 @@ class Shaper:
     def _spellings(self, mem_mb: int | None) -> tuple[bool, ...]:
         of_gpus = self.landings[0].pool.gres_name == "gpu"
         if not (mem_mb and of_gpus) or self.follows_cpus or "mem-per-gpu" in self.site.forbid:
+            return (False,)
+        if not self.settings.memory_is_counted:  # only `--mem` then keeps the job off a node with too little
             return (False,)
         return self.pairing.per_gpu, not self.pairing.per_gpu
 
