@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 import yaml
@@ -9,6 +10,14 @@ from tests.test_check import DIAGNOSES
 
 def why(*words):
     return gpupick("why", "--json", *words)
+
+
+def await_reasons(lab):
+    """Until the scheduler has seen every job, or for a few seconds: it gives some jobs no reason at all."""
+    for _ in range(30):
+        if "None" not in lab.run(["squeue", "-h", "--states=PENDING", "--format=%r"]).stdout.split():
+            return
+        time.sleep(0.1)
 
 
 @pytest.mark.parametrize("case", [case for case in DIAGNOSES if case["verb"] == "why"], ids=lambda case: case["id"])
@@ -61,7 +70,7 @@ def test_a_queued_request_that_never_starts_is_not_told_to_wait():
 def test_a_pending_job(slurm, site, options, codes):
     lab = slurm(site)
     jobs = [lab.run(["sbatch", "--parsable", *options.split(), "--wrap=true"]).stdout.strip() for _ in range(3)]
-    lab.settle()
+    await_reasons(lab)
     run = why(jobs[-1])
     lab.clear()
     assert run.codes == codes

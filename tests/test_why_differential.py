@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.conftest import CASES, gpupick
+from tests.test_why import await_reasons
 
 JOBS = 30
 CHOICES = [
@@ -34,9 +35,9 @@ def script_of(header):
 
 def advice_on_a_full_cluster(lab, headers):
     lab.run(["sbatch", "-N3", "--exclusive", "--wrap=true"])
-    lab.settle()
+    await_reasons(lab)
     jobs = {header: lab.run(["sbatch", "--parsable"], script_of(header)).stdout.strip() for header in headers}
-    lab.settle()
+    await_reasons(lab)
     advice = {header: gpupick("why", "--json", job).json["findings"] for header, job in jobs.items() if job}
     lab.clear()
     return advice

@@ -77,6 +77,13 @@ NODE_BOUNDS = _never(
     "the job's node count is outside what its partition allows or has",
     "change `--nodes`, or use another partition",
 )
+# Newer releases also say this of an account or QOS that the partition bars.
+ANY_PARTITION_RULE = _never(
+    "PartitionConfig",
+    "no-such-node-shape",
+    "the partition cannot take a job of this size, account or QOS",
+    "ask for less, or use another partition",
+)
 _NODES_AWAY = Reason(
     "ReqNodeNotAvail.*|NodeDown|FrontEndDown|Block(FreeAction|MaxError)",
     Prospect.NODES_AWAY,
@@ -112,12 +119,7 @@ REASONS = (
     _never("PartitionTimeLimit", "over-limit", "the job asks for more time than its partition allows", "ask for less"),
     NODE_BOUNDS,
     _never("MaxMemPerLimit", "over-limit", "the job asks for more memory than its partition allows", "lower `--mem`"),
-    _never(
-        "PartitionConfig",
-        "no-such-node-shape",
-        "the partition cannot take a job of this size or kind",
-        "ask for less, or use another partition",
-    ),
+    ANY_PARTITION_RULE,
     _never(
         "(Bad)?Constraints",
         "no-such-node-shape",

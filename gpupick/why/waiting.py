@@ -18,7 +18,7 @@ from gpupick.slurm.job_ask import ask_of
 from gpupick.slurm.jobs import owner_of, runs_nothing
 from gpupick.slurm.judge import judge
 from gpupick.slurm.judge.causes import Misfit
-from gpupick.slurm.reasons import BUSY_NODES, NODE_BOUNDS, Prospect, Reason, reason_for
+from gpupick.slurm.reasons import ANY_PARTITION_RULE, BUSY_NODES, NODE_BOUNDS, Prospect, Reason, reason_for
 from gpupick.slurm.records import Record
 from gpupick.sources import Source
 from gpupick.sources.surveying import survey
@@ -79,7 +79,7 @@ class _WaitingJob:
         if self.verdict.outcome != REFUSED:
             return lasting
         if self.reason.prospect is Prospect.NEVER:
-            return [obstacle for obstacle in lasting if obstacle.cause.code == self.reason.code]
+            return [obstacle for obstacle in lasting if self._is_the_reason(obstacle)]
         if self.reason.prospect in _SHARED_LIMITS:
             return [obstacle for obstacle in lasting if obstacle.cause.code == "over-limit"]
         if self.reason.prospect in (Prospect.TURN, Prospect.NO_ROOM) and _is_idle(self.inventory):
@@ -87,9 +87,12 @@ class _WaitingJob:
         # The record has the GPU counts as they were stated, and 26.05 takes `-N 1 -G 6` on nodes of 4.
         return [obstacle for obstacle in lasting if obstacle.cause is Misfit.TOO_FEW_GPUS]
 
+    def _is_the_reason(self, obstacle: Obstacle) -> bool:
+        return obstacle.cause.code == self.reason.code or self.reason is ANY_PARTITION_RULE
+
     def _with_faults(self, faults: Sequence[Obstacle]) -> list[Finding]:
         findings = self._findings_of(faults)
-        is_told = any(fault.cause.code == self.reason.code for fault in faults)
+        is_told = any(self._is_the_reason(fault) for fault in faults)
         if self.reason.prospect is Prospect.STUCK or (self.reason.prospect is Prospect.NEVER and not is_told):
             findings.append(self.reason.finding(self.said))
         if self.is_ours:  # a request is written for the user's own accounts
