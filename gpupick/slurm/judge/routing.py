@@ -71,7 +71,7 @@ def partitions_for(ask: SlurmAsk, route: Route, cluster: Cluster) -> list[Partit
         return list(known.values()) or [NO_PARTITION]  # saved output that does not show the default
     running = [partition for partition in partitions if partition.barrier != "stopped"]
     in_order = sorted(running or partitions, key=lambda partition: -partition.tier)
-    return _whole_from_the_first_on(in_order) if whole_nodes_stick(cluster) else in_order
+    return _with_whole_nodes_stuck(in_order, cluster) if whole_nodes_stick(cluster) else in_order
 
 
 def whole_nodes_stick(cluster: Cluster) -> bool:
@@ -79,8 +79,10 @@ def whole_nodes_stick(cluster: Cluster) -> bool:
     return release_of(cluster.version) < (23, 11, 6)
 
 
-def _whole_from_the_first_on(partitions: Sequence[Partition]) -> list[Partition]:
+def _with_whole_nodes_stuck(partitions: Sequence[Partition], cluster: Cluster) -> list[Partition]:
     sharing = list(takewhile(lambda partition: not partition.whole_node, partitions))
+    if cluster.enforce_part_limits == "ALL" and len(sharing) < len(partitions):
+        sharing = []  # every partition is tried at submission, before the job starts in any
     return [*sharing, *(replace(partition, whole_node=True) for partition in partitions[len(sharing) :])]
 
 
