@@ -12,7 +12,7 @@ from gpupick.match.room import RoomCause
 from gpupick.slurm import parse_scontrol
 from gpupick.slurm.accounting import read_routes
 from gpupick.slurm.books import Books
-from gpupick.slurm.judge.causes import Misfit, Rule
+from gpupick.slurm.judge.causes import Delay, Misfit, Rule
 from gpupick.slurm.scheduler import Slurm
 from gpupick.slurm.scontrol import parse_record
 from tests.builders import codes, inventory, node, partition, pick
@@ -145,3 +145,18 @@ def test_memory_that_is_not_scheduled_still_chooses_the_nodes():
     answer = pick("2x a100 120gb ram", config(SelectTypeParameters="CR_CORE"), *records)
     assert ("--mem=120G" in answer.text("header"), answer.plan.reach) == (True, 8)
     assert "limits-unknown" in codes(answer)
+
+
+@pytest.mark.parametrize(
+    ("header", "starts"), [("-p rich,gpu", False), ("-p gpu,rich", True), ("-p rich,gpu -c2", True)]
+)
+def test_the_cpus_of_one_partitions_default_stay_with_the_job(header, starts):
+    records = node("a1", "gpu:a100:4", partitions="gpu,rich"), partition("rich", JobDefaults="DefCpuPerGPU=20")
+    verdict = judged(f"{header} --gres=gpu:4", inventory(config(), *records, partition()))
+    assert (verdict.outcome == "starts") == starts
+
+
+@pytest.mark.parametrize(("memory", "warned"), [("16G", True), ("30G", False)])
+def test_cpus_that_do_not_divide_evenly_are_warned_of(memory, warned):
+    surveyed = inventory(config(), NODES, partition(MaxMemPerCPU=8000, JobDefaults="DefCpuPerGPU=8"))
+    assert causes(judged(f"-N2 --gres=gpu:1 --mem={memory}", surveyed)) == ([Delay.UNEVEN_CPUS] if warned else [])

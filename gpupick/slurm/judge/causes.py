@@ -109,6 +109,12 @@ class Delay(Cause):
     HELD = "held", "the job is submitted on hold", "release it with `scontrol release`", "hint"
     BEGINS_LATER = "waiting-normal", "the job waits for its `--begin` time", "", "hint"
     MAY_BE_HELD = "over-limit", "on {subject} it would be held: {asked}", "keep it off those nodes", "warning"
+    UNEVEN_CPUS = (
+        "task-layout",
+        "its memory calls for {asked} at a time, which do not divide its {allowed} on a node; Slurm may never start it",
+        "state `--cpus-per-task` or `--ntasks-per-node`",
+        "warning",
+    )
     UNSEEN_NODES = (
         "unknown-card",
         "it can also land on {subject}, which Slurm hides while powered down",

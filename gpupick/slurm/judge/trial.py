@@ -11,6 +11,7 @@ from gpupick.match.entry import EntryCause, bound_obstacles, closure
 from gpupick.model.hostlist import compress
 from gpupick.model.verdict import REFUSED, STARTS, WAITS, Amount, Obstacle, Verdict
 from gpupick.slurm.ask import ANY_NUMBER, SlurmAsk
+from gpupick.slurm.directives import MEMORY_OPTIONS
 from gpupick.slurm.judge import booking
 from gpupick.slurm.judge.causes import Delay, Rule
 from gpupick.slurm.judge.layout import Layout, device_count, lay_out, under_memory_cap
@@ -77,6 +78,7 @@ def try_partition(ask: SlurmAsk, venue: Venue, lots: Sequence[Lot]) -> Trial:
         before_nodes = (limit for limit in limits if limit.resource in ("minutes", "running jobs", "node"))
         held += obstacles_under((limit for limit in before_nodes if not limit.least), demand)
     selection = _with_remarks(select_nodes(ask, layout, venue, lots), ask, venue)
+    selection = replace(selection, obstacles=(*selection.obstacles, *_uneven_cpus(layout, selection, venue)))
     return Trial(venue, tuple(barred), tuple(outside), tuple(denied), tuple(held), selection)
 
 
@@ -135,6 +137,16 @@ def _time_faults(ask: SlurmAsk, venue: Venue) -> Iterator[Obstacle]:
         ends_in = (ask.minutes_to_begin or 0) + (ask.least_minutes or minutes or 0)
         if ends_in > ask.minutes_to_deadline:
             yield Obstacle(Rule.DEADLINE, REFUSED, options=("deadline",))
+
+
+def _uneven_cpus(layout: Layout, selection: Verdict, venue: Venue) -> Iterator[Obstacle]:
+    """On several nodes, Slurm hands out CPUs in steps of the job's minimum, and can fall short of its GPUs' share."""
+    counts_tasks = layout.tasks or layout.tasks_per_node
+    if counts_tasks or layout.nodes.least == 1 or venue.rules.release < (23, 2) or not selection.places:
+        return
+    share, step = layout.cpus_per_gpu * selection.places[0].gpus, layout.least_cpus
+    if share > step and share % step:
+        yield Obstacle(Delay.UNEVEN_CPUS, STARTS, "", Amount(step, "cpu"), Amount(share, "cpu"), MEMORY_OPTIONS)
 
 
 def _with_remarks(selection: Verdict, ask: SlurmAsk, venue: Venue) -> Verdict:
