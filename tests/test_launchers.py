@@ -46,6 +46,7 @@ TWO_BY_TWO = "2 nodes, 2 gpus each"
 
 
 @pytest.mark.parametrize("verb", ["sbatch", "srun"])
+@pytest.mark.slurmd
 def test_torchrun_gets_one_task_a_node_and_a_rendezvous(execute, verb):
     meeting = "--rdzv_backend=c10d --rdzv_id=N --rdzv_endpoint=n1:N --nnodes=2 --nproc_per_node=2 train.py --lr 1"
     assert execute(TWO_BY_TWO, "--", "torchrun", "--nproc-per-node", "8", "train.py", "--lr", "1", verb=verb) == [
@@ -54,18 +55,21 @@ def test_torchrun_gets_one_task_a_node_and_a_rendezvous(execute, verb):
     ]
 
 
+@pytest.mark.slurmd
 def test_lightning_gets_one_task_a_gpu_and_each_sees_the_nodes_gpus(execute):
     assert execute(TWO_BY_TWO, "--launcher=lightning", "--", "program") == [
         f"n{1 + rank // 2} rank={rank} cpus=4 gpus=0,1" for rank in range(4)
     ]
 
 
+@pytest.mark.slurmd
 def test_mpi_ranks_each_get_their_own_gpu(execute):
     assert execute(TWO_BY_TWO, "-c2", "--", "mpirun", "-np", "4", "program", "a b") == [
         f"n{1 + rank // 2} rank={rank} cpus=2 gpus={rank % 2} a b" for rank in range(4)
     ]
 
 
+@pytest.mark.slurmd
 def test_vllm_serves_from_the_first_node(execute):
     shape = "serve m --tensor-parallel-size=2 --pipeline-parallel-size=2 --nnodes=2"
     assert execute(TWO_BY_TWO, "--", "vllm", "serve", "m") == [
@@ -74,6 +78,7 @@ def test_vllm_serves_from_the_first_node(execute):
     ]
 
 
+@pytest.mark.slurmd
 def test_single_runs_once_on_each_node(execute):
     lines = execute(TWO_BY_TWO, "-c3", "--launcher=single", "--", "program")
     assert lines == ["n1 rank=0 cpus=3 gpus=0,1", "n2 rank=1 cpus=3 gpus=0,1"]
