@@ -17,7 +17,6 @@ from tests.conftest import gpupick
 
 ROOT = Path(__file__).parents[1]
 SCHEDULER_NAMES = {scheduler.name for scheduler in SCHEDULERS}
-STILL_ASKING = {"advise/site.py", "why/explaining.py"}  # nothing may join these
 
 
 def demo_for(form):
@@ -91,4 +90,4 @@ def test_no_module_above_sources_asks_which_scheduler_it_has():
         module = path.relative_to(ROOT / "gpupick")
         if module.parts[0].removesuffix(".py") in layers and asks_which_scheduler(ast.parse(path.read_text("utf-8"))):
             asking.add(module.as_posix())
-    assert asking <= STILL_ASKING
+    assert not asking
