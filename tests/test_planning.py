@@ -1,6 +1,6 @@
 import pytest
 
-from gpupick.slurm.forms import options
+from gpupick.slurm.forms.stating import options
 from tests.builders import codes, node, partition, pick
 
 A100 = node("a[1-2]", "gpu:a100:4", "a100")

@@ -14,7 +14,7 @@ from gpupick.check.report import Mend, Replan
 from gpupick.model import Inventory, Job, Need, Request
 from gpupick.plan import plan
 from gpupick.slurm.directives import GPU_OPTIONS, edit_directives, stated_options
-from gpupick.slurm.forms import options
+from gpupick.slurm.forms.stating import options
 
 _MOST_ROUNDS = 20
 _PLACEMENT = ("partition", "account", "qos", "gres", "gpus-per-node", "constraint", "exclude")

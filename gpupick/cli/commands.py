@@ -9,12 +9,13 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 
 from gpupick import api
-from gpupick.advise.site import card_rule, draft_profile, site_findings, unsettled
+from gpupick.advise.site import card_rule, unsettled
 from gpupick.catalog import search
 from gpupick.cli.completion import completion_script
 from gpupick.cli.diagnosing import check_file, explain_why
 from gpupick.cli.inputs import catalog_of, job_of, reading_of, source_of
 from gpupick.cli.output import finding_json, fit_json, need_json, print_json, report_findings, say, table
+from gpupick.cli.siting import draft_site
 from gpupick.cli.verbs import REQUEST_VERBS, SCREEN, VERBS
 from gpupick.files import write_text
 from gpupick.model import GpuModel, Inventory, UsageError
@@ -125,17 +126,6 @@ def explain_need(arguments: Namespace) -> int:
         ]
         print(describe(reading.need), *table(values), sep="\n", flush=True)
         report_findings(notes)
-    return 0
-
-
-def draft_site(arguments: Namespace) -> int:
-    inventory = api.survey(source_of(arguments), catalog_of(arguments))
-    text, findings = draft_profile(inventory), list(site_findings(inventory))
-    if arguments.json:
-        print_json(text=text, findings=[finding_json(finding) for finding in findings])
-    else:
-        print(text, end="", flush=True)
-        report_findings(findings)
     return 0
 
 

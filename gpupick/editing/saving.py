@@ -13,7 +13,7 @@ from gpupick.model.clock import parse_minutes
 from gpupick.need.comment import NEED_COMMENT, need_comment
 from gpupick.render import FORM_NAMED
 from gpupick.slurm.directives import GPU_OPTIONS, MEMORY_OPTIONS, PREFIX, edit_directives, lines_of, stated_options
-from gpupick.slurm.forms import options
+from gpupick.slurm.forms.stating import options
 
 MOST_MB = 1
 # Options that would fight the request, and so go even where it does not set them.

@@ -103,6 +103,8 @@ class Job:
     array: str | None = None
     container: str | None = None
     reservation: str | None = None
+    options: tuple[str, ...] = ()  # any others of the scheduler's, each as `--name` or `--name=value`
+    wrap: str | None = None  # shell code, in place of a command
 
     @property
     def how_launched(self) -> str | None:

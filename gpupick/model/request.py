@@ -57,6 +57,7 @@ class Request:
     mps: tuple[int, float] | None = None  # the percent of threads and the GB that a per-job daemon allows
     options: tuple[str, ...] = ()  # that the site demands
     site: Site = Site()
+    by_gres: bool = True  # false where Slurm does not know of the GPUs, and a job has those of its nodes
 
     @property
     def cpus_per_task(self) -> int | None:

@@ -16,7 +16,7 @@ from gpupick.model.units import MB_PER_GB
 from gpupick.model.verdict import REFUSED, Amount, Obstacle
 from gpupick.slurm.ask import SlurmAsk
 from gpupick.slurm.directives import MEMORY_OPTIONS
-from gpupick.slurm.forms import options
+from gpupick.slurm.forms.stating import options
 from gpupick.slurm.judge.causes import CPU_OPTIONS
 from gpupick.slurm.judge.trial import try_partition
 from gpupick.slurm.judge.venue import Lot, Venue
