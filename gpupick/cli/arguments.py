@@ -40,7 +40,8 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     verb, options = _split_verb(words[:cut])
     command = tuple(words[cut + 1 :])
     pasted = _PASTED_TEXT if verb == "why" else _SLURM_WORDS
-    options = [f" {word}" if pasted.match(word) else word for word in options]  # the space makes it no option
+    if verb != "site":  # which has a `--gres` of its own
+        options = [f" {word}" if pasted.match(word) else word for word in options]  # the space makes it no option
     parser = _parser_of(verb)
     defaults = argparse.Namespace(**{flag.dest: flag.value_if_absent() for flag in ALL_FLAGS})
     arguments = parser.parse_intermixed_args(options, defaults)

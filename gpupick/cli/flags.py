@@ -157,6 +157,15 @@ CHECKING = Section(
         Flag("--diff", help="print the corrections as a diff"),
     )
 )
+NAMING = Section(
+    (
+        Flag("-p --partition", "NAMES", "those of these partitions"),
+        Flag("-w --nodelist", "NODES", "those of these nodes"),
+        Flag("--gres", "TYPE", "those of this GRES type", stored_as="gres_type"),
+        Flag("-C --feature", "NAME", "those of the nodes with this feature"),
+    ),
+    "which GPUs `set` names",
+)
 JSON = Section((Flag("--json", help="print one JSON object"),))
 VERIFY = Section((Flag("--verify", help="ask the scheduler whether it would take the request"),))
 OPEN = Section((Flag("--open", "FILE", "start from this batch script; ^s updates it", is_path=True),))

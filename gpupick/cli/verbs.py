@@ -4,7 +4,21 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from gpupick.cli.flags import CATALOG, CHECKING, EVIDENCE, FORCE, JOB, JSON, OPEN, SCRIPT, SOURCE, VERIFY, Flag, Section
+from gpupick.cli.flags import (
+    CATALOG,
+    CHECKING,
+    EVIDENCE,
+    FORCE,
+    JOB,
+    JSON,
+    NAMING,
+    OPEN,
+    SCRIPT,
+    SOURCE,
+    VERIFY,
+    Flag,
+    Section,
+)
 from gpupick.render import FORM_NAMED
 
 SCREEN = ""  # the verb of `gpupick` alone
@@ -68,7 +82,10 @@ VERBS = {
         (SCRIPT, SOURCE, CATALOG, JSON),
     ),
     "site": Verb(
-        "draft a site profile, and say what the cluster's names leave open", "[options]", None, (SOURCE, CATALOG, JSON)
+        "draft a site profile, and say what the cluster's names leave open",
+        "[set CARD | forget] [options]",
+        Operand("words", "set CARD | show | forget", "name a card, or show or forget what is remembered", "*"),
+        (NAMING, SOURCE, CATALOG, JSON),
     ),
     "completion": Verb(
         "print the script that completes gpupick in a shell",
