@@ -19,15 +19,22 @@ def _never(need: Need, job: Job, site: Site) -> UsageError | None:
     return None
 
 
+def _no_options(request: Request) -> Mapping[str, str]:
+    return {}
+
+
 class Form(NamedTuple):
     """One way to write a request down: an entry in the table of forms."""
 
     name: str
-    label: str  # on the screen's tab
+    label: str  # on the screen's tab; with none it has no tab
     write: Callable[[Request], str]
     refusal: Callable[[Need, Job, Site], UsageError | None] = _never  # why it cannot say this request
     summary: str = ""  # for `--help`, if the form is a command of its own
     file_name: str = "job.sh"  # offered when saving
+    program: str | None = None  # whose options it is written in, where that is one program
+    options: Callable[[Request], Mapping[str, str]] = _no_options  # that it states, by name
+    holds_the_command: bool = True
 
 
 class Search(NamedTuple):

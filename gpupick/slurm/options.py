@@ -12,6 +12,8 @@ from gpupick.slurm.values import Reader, like
 from gpupick.slurm.words import Grammar, Takes
 
 Program = Literal["sbatch", "srun", "salloc"]
+PROGRAMS: tuple[Program, ...] = ("sbatch", "srun", "salloc")
+OLDEST: Release = (21, 8)
 NEWEST: Release = (26, 5)
 
 _PREFIXES = {"sbatch": ("SBATCH_",), "salloc": ("SALLOC_",), "srun": ("SLURM_", "SRUN_")}
@@ -317,6 +319,11 @@ OPTIONS = (
 )
 
 
+def programs_named(name: str | None) -> tuple[Program, ...]:
+    """That one, or else all of them."""
+    return tuple(program for program in PROGRAMS if program == name) or PROGRAMS
+
+
 @lru_cache
 def entries_for(program: Program, release: Release) -> dict[str, Entry]:
     """By long name."""
@@ -330,6 +337,13 @@ def entries_for(program: Program, release: Release) -> dict[str, Entry]:
 @lru_cache
 def grammar_for(program: Program, release: Release) -> Grammar:
     return grammar_of(entries_for(program, release).values())
+
+
+@lru_cache
+def grammar_of_any_release(programs: tuple[Program, ...]) -> Grammar:
+    """For words that are read before the cluster is. Where the programs differ, the first one counts."""
+    entries = [entry for program in reversed(programs) for entry in OPTIONS if program in entry.programs.split()]
+    return grammar_of(sorted(entries, key=lambda entry: entry.takes == "optional"))  # it also reads a bare name
 
 
 def grammar_of(entries: Iterable[Entry]) -> Grammar:

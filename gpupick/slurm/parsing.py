@@ -16,12 +16,10 @@ from gpupick.slurm.directives import read_components
 from gpupick.slurm.foreign import foreign_options
 from gpupick.slurm.misreadings import bad_value, doubts, flaw_of
 from gpupick.slurm.mistakes import Mistake
-from gpupick.slurm.options import Entry, Program, entries_for, grammar_for
+from gpupick.slurm.options import PROGRAMS, Entry, Program, entries_for, grammar_for
 from gpupick.slurm.precedence import options_that_count, replacements, variable_options
 from gpupick.slurm.releases import Release
 from gpupick.slurm.words import Option, Word, read_options
-
-_PROGRAMS: tuple[Program, ...] = ("sbatch", "srun", "salloc")
 
 
 def parse_script(text: str, release: Release, environment: Mapping[str, str]) -> SlurmAsk:
@@ -54,7 +52,7 @@ def parse_line(line: str, line_number: int, release: Release, environment: Mappi
         first, *arguments = shlex.split(line) or [""]
     except ValueError:
         return SlurmAsk(obstacles=(Obstacle(Mistake.OPEN_QUOTE, REFUSED, asked=line.strip(), line=line_number),))
-    program = next((program for program in _PROGRAMS if first.endswith(program)), _PROGRAMS[0])
+    program = next((program for program in PROGRAMS if first.endswith(program)), PROGRAMS[0])
     if program == "srun" and "SLURM_JOB_ID" in environment:  # its variables then describe the job that we are in
         environment = {}
     options, obstacles = variable_options(environment, program, release), []
@@ -74,6 +72,11 @@ def parse_line(line: str, line_number: int, release: Release, environment: Mappi
 def read_ask(options: Sequence[Option], release: Release, environment: Mapping[str, str]) -> SlurmAsk:
     """The options are those of a script, so sbatch's variables override them."""
     return _read([*options, *variable_options(environment, "sbatch", release)], "sbatch", release)
+
+
+def read_part(options: Sequence[Option], program: Program, release: Release) -> SlurmAsk:
+    """Some of a request's options, so nothing is worked out from them and nothing is missed."""
+    return _read(options, program, release, is_whole=False)
 
 
 def overriding_variables(environment: Mapping[str, str], release: Release) -> dict[str, str]:

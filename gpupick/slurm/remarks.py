@@ -11,7 +11,9 @@ from gpupick.match.purpose import resort_of
 from gpupick.model import Finding, Partition, Request
 from gpupick.model.plan import Plan, Resort
 from gpupick.model.units import duration, gigabytes, listing, plural, printable
+from gpupick.slurm.ask import SlurmAsk
 from gpupick.slurm.parsing import overriding_variables
+from gpupick.slurm.passing.checking import read_own
 from gpupick.slurm.releases import release_of
 
 _NO_OTHER = "; no other partition can take the job"
@@ -19,6 +21,10 @@ _NO_OTHER = "; no other partition can take the job"
 
 def _partitions(plan: Plan, request: Request) -> list[Partition]:
     return [plan.inventory.partitions[name] for name in request.partitions]
+
+
+def _own(plan: Plan) -> SlurmAsk:
+    return read_own(plan.job.options, release_of(plan.inventory.cluster.version))
 
 
 def judges_remarks(plan: Plan, request: Request) -> Iterator[Finding]:
@@ -46,13 +52,15 @@ def partition_of_last_resort(plan: Plan, request: Request) -> Iterator[Finding]:
 
 
 def takes_whole_nodes(plan: Plan, request: Request) -> Iterator[Finding]:
-    whole = {partition.name for partition in _partitions(plan, request) if partition.whole_node}
+    is_asked_for = _own(plan).exclusive in ("node", "topo")
+    whole = {partition.name for partition in _partitions(plan, request) if partition.whole_node or is_asked_for}
     places = [place for place in plan.verdict.places if place.partition in whole] if plan.verdict else []
     if not places:
         return
     largest = max(places, key=lambda place: place.gpus)
     given = plural(largest.gpus, "GPU") + (f" and {plural(largest.cpus, 'CPU')}" if largest.cpus else "")
-    message = f"{largest.partition} hands out whole nodes: the job is given, and billed for, {given} on each"
+    giver = "`--exclusive` takes" if is_asked_for else f"{largest.partition} hands out"
+    message = f"{giver} whole nodes: the job is given, and billed for, {given} on each"
     if largest.gpus > request.gres[0].count:
         yield Finding("whole-node", "warning", message, f"if the program can use them, ask for `{largest.gpus} gpus`")
     else:
@@ -124,9 +132,34 @@ def maintenance_in_a_snapshot(plan: Plan, request: Request) -> Iterator[Finding]
 
 
 def time_assumed(plan: Plan, request: Request) -> Iterator[Finding]:
-    if not plan.need.hours:
+    if not (plan.need.hours or _own(plan).unlimited_time):
         message = f"no time was given, so the job is stopped after {duration(request.minutes)}"
         yield Finding("time-assumed", "hint", message, "add a time to the need, like `8h`")
+
+
+def own_memory_low(plan: Plan, request: Request) -> Iterator[Finding]:
+    """Memory for each CPU is in the need only where the CPUs are too."""
+    own, vram_mb = _own(plan), plan.pairing.vram_mb
+    if plan.need.host_mem_gb or not (own.mem_per_cpu_mb and vram_mb and plan.verdict):
+        return
+    given_mb = min(place.mem_mb or vram_mb for place in plan.verdict.places)
+    if given_mb < vram_mb:
+        message = f"`--mem-per-cpu` comes to {gigabytes(given_mb)} of host memory, to feed {gigabytes(vram_mb)} of VRAM"
+        yield Finding("host-memory-low", "warning", message, "raise it, or ask for more CPUs with `-c`")
+
+
+def tasks_not_started(plan: Plan, request: Request) -> Iterator[Finding]:
+    command, tasks = request.job.command, request.tasks_per_node
+    starts_them = request.launcher is not None or request.nodes > 1 or command[:1] == ("srun",)
+    if command and tasks > 1 and not starts_them:
+        message = f"a script starts the command once, and for each of the {tasks} tasks only after `-- srun`"
+        yield Finding("task-layout", "hint", message, "")
+
+
+def preference_narrowed(plan: Plan, request: Request) -> Iterator[Finding]:
+    if request.constraint and _own(plan).prefer:
+        message = f"Slurm tries `--prefer` in place of the constraint, so `{request.constraint}` was joined to it"
+        yield Finding("need-read", "hint", message, "")
 
 
 def name_altered(plan: Plan, request: Request) -> Iterator[Finding]:
@@ -154,6 +187,9 @@ RULES = (
     partition_of_last_resort,
     takes_whole_nodes,
     time_assumed,
+    own_memory_low,
+    tasks_not_started,
+    preference_narrowed,
     name_altered,
     environment_overrides,
     not_the_default_account,

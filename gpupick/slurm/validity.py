@@ -7,8 +7,12 @@ from collections.abc import Sequence
 from gpupick.model import Inventory, Job, UsageError
 from gpupick.model.spelling import did_you_mean
 from gpupick.model.units import listing
+from gpupick.model.verdict import Obstacle
+from gpupick.slurm.directives import MEMORY_OPTIONS
+from gpupick.slurm.judge.causes import Unknown
 from gpupick.slurm.judge.names import name_obstacles
 from gpupick.slurm.parsing import read_ask
+from gpupick.slurm.passing.checking import read_own
 from gpupick.slurm.releases import release_of
 from gpupick.slurm.reservations import require_usable
 from gpupick.slurm.search.routes import is_named, open_routes
@@ -23,6 +27,8 @@ def require_valid_job(inventory: Inventory, job: Job) -> None:
             raise UsageError(f"`{job.array}` is not an array's indices", "write them like `0-9` or `1-100%4`")
         for obstacle in name_obstacles(ask, inventory):
             raise UsageError(obstacle.message, obstacle.finding().fix)
+    if job.options:
+        _require_usable_options(inventory, job)
     if job.reservation:
         require_usable(job.reservation, cluster)
     if cluster.routes and not open_routes(inventory, job):
@@ -30,6 +36,27 @@ def require_valid_job(inventory: Inventory, job: Job) -> None:
     for name in job.partitions if inventory.pools else ():
         if name not in inventory.partitions:
             raise _no_partition(name, inventory)
+
+
+def _require_usable_options(inventory: Inventory, job: Job) -> None:
+    cluster = inventory.cluster
+    ask = read_own(job.options, release_of(cluster.version))
+    if ask.clusters and set(ask.clusters) != {cluster.name}:
+        message = f"`--clusters={ask.text('clusters')}` sends the job to a cluster whose GPUs gpupick has not read"
+        raise UsageError(message, "run gpupick there, or give it that cluster's snapshot with `--from`")
+    for name in ask.options:
+        if name in inventory.site.forbid or (name in MEMORY_OPTIONS and "mem" in inventory.site.forbid):
+            raise UsageError(f"this site does not take `--{name}`", "leave it out")
+    for obstacle in name_obstacles(ask, inventory):
+        if obstacle.lasting:
+            raise UsageError(obstacle.message + _alike(obstacle, inventory), obstacle.finding().fix)
+
+
+def _alike(obstacle: Obstacle, inventory: Inventory) -> str:
+    nodes = inventory.cluster.nodes
+    if obstacle.cause is Unknown.FEATURE:
+        return did_you_mean(obstacle.subject, {feature for node in nodes for feature in node.features})
+    return did_you_mean(obstacle.subject, (node.name for node in nodes)) if obstacle.cause is Unknown.NODE else ""
 
 
 def _no_route(inventory: Inventory, job: Job) -> UsageError:

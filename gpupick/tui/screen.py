@@ -23,6 +23,7 @@ from gpupick.editing.draft import Draft
 from gpupick.model import Finding, GpupickError, Inventory, NeedError, NoClusterError
 from gpupick.model.units import duration, printable
 from gpupick.plan.validity import require_known_names
+from gpupick.render import FORM_NAMED
 from gpupick.sources import Source
 from gpupick.summary import Row, cluster_title, gpu_totals, rows
 from gpupick.tui import pages, terminal
@@ -260,9 +261,11 @@ class PickScreen(Screen[None]):
         answer, preview = self.answer, self.preview
         draft, source = self.draft, self.source
         if answer:
-            preview.forms = api.forms_with_export(answer)
+            # A manifest could not carry Slurm's options.
+            forms = answer.forms if answer.plan.job.options else api.forms_with_export(answer)
+            preview.forms = [form for form in forms if FORM_NAMED[form].label]
             if preview.form not in preview.forms:
-                preview.form = answer.usual_form
+                preview.form = answer.usual_form if answer.usual_form in forms else preview.forms[0]
             if preview.form in answer.forms:
                 self.shown = answer
             else:

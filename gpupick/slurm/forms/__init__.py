@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
-from gpupick.model.scheduler import Form
-from gpupick.slurm.forms.commands import salloc, script, srun
-from gpupick.slurm.forms.stating import header, no_arrays
+from collections.abc import Callable
 
-SCRIPT = Form("sbatch", "script", script, summary="write a batch script")
+from gpupick.model import Request
+from gpupick.model.scheduler import Form
+from gpupick.slurm.forms.bare import bare_flags
+from gpupick.slurm.forms.commands import salloc, script, srun
+from gpupick.slurm.forms.stating import every_option, header, refusal_for
+from gpupick.slurm.options import Program
+
+
+def _for(program: Program, name: str, label: str, write: Callable[[Request], str], summary: str = "") -> Form:
+    return Form(name, label, write, refusal_for(program), summary, program=program, options=every_option)
+
+
+SCRIPT = _for("sbatch", "sbatch", "script", script, "write a batch script")
 FORMS = (
-    Form("header", "header", header),
+    _for("sbatch", "header", "header", header)._replace(holds_the_command=False),
     SCRIPT,
-    Form("srun", "srun", srun, no_arrays, "write an srun line"),
-    Form("salloc", "salloc", salloc, no_arrays, "write a salloc line"),
+    _for("srun", "srun", "srun", srun, "write an srun line"),
+    _for("salloc", "salloc", "salloc", salloc, "write a salloc line"),
+    Form("flags", "", bare_flags, options=every_option, holds_the_command=False),
 )

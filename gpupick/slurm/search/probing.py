@@ -47,7 +47,7 @@ def wish_of(need: Need, job: Job, site: Site, demanded: tuple[str, ...], concedi
         cpus=need.cpus,
         hours=need.hours,
     )
-    placing = Job(launcher=job.how_launched, array=job.array, reservation=job.reservation)
+    placing = Job(launcher=job.how_launched, array=job.array, reservation=job.reservation, options=job.options)
     return Wish(host_side, placing, site, demanded, conceding)
 
 

@@ -15,6 +15,7 @@ from gpupick.model import Fit, Inventory, Job, Need, NodeGroup, Partition, Pool
 from gpupick.model.plan import Resort
 from gpupick.model.verdict import Obstacle
 from gpupick.slurm.judge.venue import Venue, extent_of, rules_of
+from gpupick.slurm.search.narrowing import Narrowing
 from gpupick.slurm.search.probing import Spot, find_shape, obstacle_to, wish_of
 from gpupick.slurm.search.routes import resort_of_route
 from gpupick.slurm.search.shapes import Shape
@@ -38,8 +39,9 @@ class Answered(NamedTuple):
 
 class Terrain:
     def __init__(self, inventory: Inventory, need: Need, job: Job, conceding: bool) -> None:
-        self.inventory, self.need, self.job, self.conceding = inventory, need, job, conceding
-        self.demanded = (*inventory.site.options, *(inventory.route.options if inventory.route else ()))
+        self.narrowing = own = Narrowing(inventory, need, job)
+        self.inventory, self.need, self.job, self.conceding = own.inventory(inventory), need, job, conceding
+        self.demanded = (*inventory.site.options, *(inventory.route.options if inventory.route else ()), *own.options)
         self.wish = wish_of(need, job, inventory.site, self.demanded, conceding)
 
     @cached_property
@@ -55,7 +57,7 @@ class Terrain:
 
     def answers(self, names: Sequence[str], kind: str, shape: Shape | None = None) -> Iterator[Answered]:
         """For every suitable pool of this kind in these partitions: in the given shape, or else in any."""
-        partitions = gpu_partitions(self.inventory)
+        partitions = {name: venue.partition for name, venue in self._venues.items()}
         pools = (fit.pool for fit in self.fits if fit.suitable and fit.pool.kind == kind)
         for pool in pools:
             for group in pool.groups:
@@ -73,14 +75,15 @@ class Terrain:
         return "" if waits_it_out else node.closed
 
     def _reason_against(self, pool: Pool, group: NodeGroup, partition: Partition) -> str:
-        if absence := self.absence_of(group):
-            return absence
-        if partition.whole_node:
+        if reason := self.narrowing.reason_against(pool, group) or self.absence_of(group):
+            return reason
+        if self._venues[partition.name].partition.whole_node:
             cards = (other for other in self.inventory.pools_on[group] if other.gres_name == pool.gres_name)
             if unfit := next((other for other in cards if shortfall_of(other, self.need)), None):
-                return f"{partition.name} hands out the whole node, with its {unfit.label}"
+                giver = f"{partition.name} hands out" if partition.whole_node else "`--exclusive` takes"
+                return f"{giver} the whole node, with its {unfit.label}"
         result = find_shape(self.wish, self._spot(pool, group, partition))
-        return result.reason if isinstance(result, Obstacle) else ""
+        return self.narrowing.reason_for(result) if isinstance(result, Obstacle) else ""
 
     def _spot(self, pool: Pool, group: NodeGroup, partition: Partition) -> Spot:
         neighbours = tuple(self.inventory.pools_on[group])
@@ -90,7 +93,7 @@ class Terrain:
     def _venues(self) -> dict[str, Venue]:
         rules, groups_in = rules_of(self.inventory.cluster), self.inventory.groups_in
         return {
-            name: Venue(partition, extent_of(partition, groups_in.get(name, [])), rules)
+            name: Venue(self.narrowing.partition(partition), extent_of(partition, groups_in.get(name, [])), rules)
             for name, partition in gpu_partitions(self.inventory).items()
         }
 
