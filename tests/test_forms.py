@@ -32,17 +32,18 @@ def test_no_two_forms_share_a_name():
 def test_the_command_shown_for_a_form_writes_it(form):
     draft = Draft(load_catalog()).typed("a100")
     text = pick(demo_for(form.name), draft.need).text(form.name)
-    printed = gpupick(*shlex.split(draft.command_line(form.name, Source(demo=True)))[1:]).out
-    assert text == printed if form.summary else text in printed
+    words = shlex.split(draft.command_line(form.name, Source(demo=True)))[1:]
+    assert text == gpupick(*words, "--as", form.name).out
+    assert not form.label or text in gpupick(*words).out
 
 
 @pytest.mark.parametrize(
     ("form", "need", "job", "others"),
-    [("srun", Need(), Job(array="0-3"), ("header", "sbatch")), ("pod", Need(nodes=2), Job(), ("job",))],
+    [("srun", Need(), Job(array="0-3"), ("header", "flags", "sbatch")), ("pod", Need(nodes=2), Job(), ("job",))],
 )
 def test_a_form_that_cannot_say_the_request_is_not_offered(form, need, job, others):
     answer = pick(demo_for(form), need, job)
-    assert (answer.forms, answer.usual_form) == (others, others[-1])
+    assert (set(answer.forms), answer.usual_form) == (set(others), others[-1])
     with pytest.raises(UsageError):
         answer.text(form)
 

@@ -8,11 +8,11 @@ from typing import Any, NoReturn
 
 import gpupick
 from gpupick.cli.flags import Flag, Section
+from gpupick.cli.passing import Parted, Parter
 from gpupick.cli.verbs import ALL_FLAGS, SCREEN, VERBS
 from gpupick.model import UsageError
+from gpupick.render import program_of
 
-# Slurm's GPU options, and several options pasted as one argument, are read as part of the need.
-_SLURM_WORDS = re.compile(r"--(gres|gpus)|--(mem|time|nodes|cpus)\S* ")
 # Text for `why` may begin with a dash. It has a space, as only the name of a file otherwise does.
 _PASTED_TEXT = re.compile(r"-(?!-(script|from|site|catalog)=).*\s")
 _EXAMPLES = """\
@@ -20,6 +20,7 @@ examples:
   gpupick                                       pick on the screen
   gpupick sbatch fp64 20gb+ 8h > job.sh         write a batch script
   gpupick srun 2x a100 -- python train.py       write one command line
+  sbatch $(gpupick sbatch t4 --as flags) a.sh   submit a script of your own
   gpupick job 40gb+ --image IMAGE -- ./train    write a Kubernetes Job
   gpupick list ampere or newer, not 3080        see which GPUs fit, and why not
   gpupick check job.sh                          see what is wrong with a script
@@ -39,27 +40,37 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     cut = words.index("--") if "--" in words else len(words)
     verb, options = _split_verb(words[:cut])
     command = tuple(words[cut + 1 :])
-    pasted = _PASTED_TEXT if verb == "why" else _SLURM_WORDS
-    if verb != "site":  # which has a `--gres` of its own
-        options = [f" {word}" if pasted.match(word) else word for word in options]  # the space makes it no option
+    parted = _parted(verb, options)
     parser = _parser_of(verb)
     defaults = argparse.Namespace(**{flag.dest: flag.value_if_absent() for flag in ALL_FLAGS})
-    arguments = parser.parse_intermixed_args(options, defaults)
+    arguments = parser.parse_intermixed_args(parted.own, defaults)
     if command and not VERBS[verb].runs_a_command:
         parser.error(f"`gpupick {verb}` runs no command")
+    if command and arguments.wrap is not None:
+        raise UsageError("`--wrap` and `-- COMMAND` both say what to run", "give only one of them")
+    if arguments.wrap is not None and not arguments.wrap.strip():
+        raise UsageError("`--wrap` is empty", "give it shell code, like `--wrap 'make && ./solve'`")
     arguments.verb, arguments.command = verb, command
+    arguments.passed, arguments.notes = tuple(parted.passed), tuple(parted.notes)
     return arguments
+
+
+def _parted(name: str, words: list[str]) -> Parted:
+    verb = VERBS[name]
+    if verb.passes_options:
+        return Parter(verb.flags, program_of(name)).part(words)
+    if name == "why":
+        words = [f" {word}" if _PASTED_TEXT.match(word) else word for word in words]  # the space makes it no option
+    return Parted(words, [], [])
 
 
 def _split_verb(words: list[str]) -> tuple[str, list[str]]:
     """The verb, if there is one, is the first word that is neither an option nor an option's value."""
-    take_a_value = {name for flag in ALL_FLAGS if flag.metavar for name in flag.names}
-    for index, (previous, word) in enumerate(zip(["", *words], words)):
-        if word.startswith("-") or previous in take_a_value:
-            continue
-        if word in VERBS:
-            return word, words[:index] + words[index + 1 :]
-        break
+    parter, index = Parter(ALL_FLAGS, None), 0
+    while index < len(words) and words[index].startswith("-"):
+        index += parter.width(words[index:])
+    if index < len(words) and words[index] in VERBS:
+        return words[index], words[:index] + words[index + 1 :]
     return SCREEN, words
 
 
@@ -86,7 +97,7 @@ def _parser_of(name: str) -> argparse.ArgumentParser:
 
 
 def _add_section(parser: argparse.ArgumentParser, section: Section) -> None:
-    group = parser.add_argument_group(section.title) if section.title else parser
+    group = parser.add_argument_group(section.title, section.description) if section.title else parser
     choices = dict.fromkeys(flag.one_of for flag in section.flags if flag.one_of)
     exclusive = {choice: group.add_mutually_exclusive_group() for choice in choices}
     for flag in section.flags:

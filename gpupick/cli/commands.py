@@ -13,37 +13,59 @@ from gpupick.advise.site import card_rule, unsettled
 from gpupick.catalog import search
 from gpupick.cli.completion import completion_script
 from gpupick.cli.diagnosing import check_file, explain_why
-from gpupick.cli.inputs import catalog_of, job_of, reading_of, source_of
-from gpupick.cli.output import finding_json, fit_json, need_json, print_json, report_findings, say, table
+from gpupick.cli.inputs import catalog_of, job_of, reading_of, reading_with_options, source_of
+from gpupick.cli.output import finding_json, fit_json, need_json, print_json, say, table
 from gpupick.cli.siting import draft_site
+from gpupick.cli.telling import tell, tell_about
 from gpupick.cli.verbs import REQUEST_VERBS, SCREEN, VERBS
 from gpupick.files import write_text
 from gpupick.model import GpuModel, Inventory, UsageError
+from gpupick.model.scheduler import Form
 from gpupick.model.spelling import closest
 from gpupick.model.units import plural, printable
 from gpupick.need import Reading, describe, read_need
 from gpupick.need.vocabulary import VOCABULARY
+from gpupick.render import FORM_NAMED, program_of
+from gpupick.slurm.passing.feeding import require_taken
 from gpupick.sources import read_cluster
 from gpupick.sources.snapshot import dump_snapshot
 from gpupick.summary import Row, card_facts, cluster_title, gpu_totals, rows
 
 _MOST_IN_DETAIL = 6  # cards
-_ABOUT_THE_LIST = ("need-read", "no-gpus", "nothing-fits", "nearest-need", "limits-unknown", "not-read")
+_ABOUT_THE_LIST = (
+    "need-read",
+    "no-gpus",
+    "conflicting-options",
+    "nothing-fits",
+    "nearest-need",
+    "limits-unknown",
+    "not-read",
+)
 
 
 def write_request(arguments: Namespace) -> int:
-    answer = _answer(arguments)
-    text = answer.text(arguments.verb)
+    form = _form_of(arguments)
+    answer = _answer(arguments, form.program or program_of(arguments.verb))
+    text = answer.text(form.name)
     if text and arguments.verify:
         verdict = api.ask_scheduler(answer, source_of(arguments))
         answer = replace(answer, findings=(verdict, *answer.findings))
     if arguments.json:
         findings = [finding_json(finding) for finding in answer.findings]
         reach = None if arguments.offline else answer.plan.reach
-        print_json(text=text, findings=findings, need=need_json(answer.need), reach=reach)
+        options = answer.request and dict(form.options(answer.request))
+        print_json(text=text, findings=findings, need=need_json(answer.need), reach=reach, options=options)
     else:
-        _print_request(answer, arguments.verb)
+        _print_request(answer, form.name, arguments)
     return 0 if text and all(finding.level != "error" for finding in answer.findings) else 1
+
+
+def _form_of(arguments: Namespace) -> Form:
+    form = FORM_NAMED[arguments.form or arguments.verb]
+    if (arguments.command or arguments.wrap or arguments.container) and not form.holds_the_command:
+        message = f"`--as {form.name}` writes options alone, so the command or container would be lost"
+        raise UsageError(message, "put it in your own script, or leave out `--as`")
+    return form
 
 
 def list_pools(arguments: Namespace) -> int:
@@ -57,8 +79,8 @@ def list_pools(arguments: Namespace) -> int:
         if answer.fits:
             print(printable(f"{cluster_title(plan.inventory.cluster)}: {gpu_totals(plan.inventory)}"))
             _print_pools(answer, arguments.evidence)
-        report_findings(findings)
-    only_looking = bool(answer.fits) and not arguments.words
+        tell(findings, arguments)
+    only_looking = bool(answer.fits) and not (arguments.words or arguments.passed)
     return 0 if answer.request or only_looking else 1
 
 
@@ -115,7 +137,7 @@ def _cards_in_detail(cards: list[GpuModel]) -> list[str]:
 
 
 def explain_need(arguments: Namespace) -> int:
-    reading = reading_of(arguments, catalog_of(arguments))
+    reading, _ = reading_with_options(arguments, catalog_of(arguments))
     stated, notes = need_json(reading.need), api.note_findings(reading.notes)
     if arguments.json:
         print_json(need=stated, text=describe(reading.need), findings=[finding_json(note) for note in notes])
@@ -125,7 +147,7 @@ def explain_need(arguments: Namespace) -> int:
             for key, value in stated.items()
         ]
         print(describe(reading.need), *table(values), sep="\n", flush=True)
-        report_findings(notes)
+        tell(notes, arguments)
     return 0
 
 
@@ -145,7 +167,7 @@ def save_snapshot(arguments: Namespace) -> int:
 def open_screen(arguments: Namespace) -> int:
     catalog, words = catalog_of(arguments), " ".join(arguments.words)
     _refuse_misspelt_verb(words.partition(" ")[0])
-    reading, job = reading_of(arguments, catalog), job_of(arguments)
+    reading, job = reading_with_options(arguments, catalog)
     if arguments.open:
         from gpupick.editing.opening import open_script  # it loads the rules of `check`
 
@@ -167,7 +189,7 @@ def open_screen(arguments: Namespace) -> int:
     )
     if isinstance(outcome, int):
         return outcome
-    _print_request(*outcome)
+    _print_request(*outcome, arguments)
     return 0
 
 
@@ -178,17 +200,19 @@ def _refuse_misspelt_verb(word: str) -> None:
         raise UsageError(f"`{word}` is no command", f"did you mean `{alike[0]}`?")
 
 
-def _print_request(answer: api.Answer, form: str) -> None:
+def _print_request(answer: api.Answer, form: str, arguments: Namespace) -> None:
     if answer.request:
         print(answer.text(form), end="", flush=True)
-        say(answer.summary)
-    report_findings(answer.findings)
+    tell_about(answer, arguments)
 
 
-def _answer(arguments: Namespace) -> api.Answer:
-    catalog = catalog_of(arguments)
+def _answer(arguments: Namespace, program: str | None = None) -> api.Answer:
+    """`program` is the one that has to take the job's options."""
+    catalog, job = catalog_of(arguments), job_of(arguments)
     reading = reading_of(arguments, catalog)
-    return api.pick(api.survey(source_of(arguments), catalog), reading.need, job_of(arguments), reading.notes)
+    inventory = api.survey(source_of(arguments), catalog)
+    require_taken(job, program, inventory)
+    return api.pick(inventory, reading.need, job, reading.notes)
 
 
 def print_completion(arguments: Namespace) -> int:

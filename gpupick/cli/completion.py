@@ -5,6 +5,8 @@ from __future__ import annotations
 from gpupick.catalog import Catalog, squash
 from gpupick.cli.verbs import ALL_FLAGS, SCREEN, VERBS
 from gpupick.need.vocabulary import COMPLETIONS
+from gpupick.render import KUBE_FORMS, program_of
+from gpupick.slurm.options import grammar_of_any_release, programs_named
 
 _SCRIPT = """\
 _gpupick() {{
@@ -17,7 +19,7 @@ _gpupick() {{
     case $verb in
 {cases}
     esac
-    case $previous in
+    case $verb:$previous in
 {choices}
         {paths}) return ;;
         *) [[ $current == -* ]] && words=$options ;;
@@ -35,12 +37,16 @@ def completion_script(shell: str, catalog: Catalog) -> str:
     script = _SCRIPT.format(
         verbs=verbs,
         cases="\n".join(_case(name, verbs, need_words) for name in VERBS),
-        choices="\n".join(
-            f'        {"|".join(flag.names)}) words="{" ".join(flag.choices)}" ;;' for flag in ALL_FLAGS if flag.choices
-        ),
-        paths="|".join(name for flag in ALL_FLAGS if flag.is_path for name in flag.names),
+        choices="\n".join(_choices()),
+        paths="|".join(f"*:{name}" for flag in ALL_FLAGS if flag.is_path for name in flag.names),
     )
     return _ZSH + script if shell == "zsh" else script
+
+
+def _choices() -> list[str]:
+    """Verbs may offer different ones for one flag."""
+    offers = ((verb, flag, flag.choices) for verb, entry in VERBS.items() for flag in entry.flags if flag.choices)
+    return [f'        {verb}:{flag.long_names[0]}) words="{" ".join(choices)}" ;;' for verb, flag, choices in offers]
 
 
 def _need_words(catalog: Catalog) -> str:
@@ -51,7 +57,10 @@ def _need_words(catalog: Catalog) -> str:
 
 def _case(name: str, verbs: str, need_words: str) -> str:
     verb = VERBS[name]
-    options = " ".join(["--help", "--version", *(option for flag in verb.flags for option in flag.long_names)])
+    names = ["--help", "--version", *(option for flag in verb.flags for option in flag.long_names)]
+    if verb.passes_options and name not in KUBE_FORMS:
+        names += (f"--{option}" for option in grammar_of_any_release(programs_named(program_of(name))).takes)
+    options = " ".join(dict.fromkeys(names))
     words = ""
     if name == SCREEN:
         words = verbs

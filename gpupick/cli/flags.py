@@ -8,9 +8,10 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from gpupick.model.clock import parse_minutes
+from gpupick.model.clock import format_minutes, parse_minutes
+from gpupick.model.hostlist import expand
 from gpupick.model.launchers import LAUNCHERS
-from gpupick.model.units import BYTES_PER_MB, MB_PER_GB, MINUTES_PER_DAY, parse_duration, parse_size
+from gpupick.model.units import BYTES_PER_MB, MINUTES_PER_DAY, parse_duration, parse_size
 from gpupick.programs import DEFAULT_TIMEOUT_S
 
 _MOST_MINUTES = 365 * MINUTES_PER_DAY
@@ -27,8 +28,9 @@ class Flag(NamedTuple):
     repeats: bool = False  # its values are gathered in a list
     stored_as: str | None = None  # by default its first long spelling
     sets: object = True  # what a switch stores
-    one_of: Literal["origin", "scheduler"] | None = None  # flags that share this exclude each other
+    one_of: Literal["origin", "scheduler", "talk", "verify"] | None = None  # flags that share this exclude each other
     is_path: bool = False
+    is_passed: bool = False  # it joins the options of Slurm that have no flag here
 
     @property
     def names(self) -> list[str]:
@@ -55,6 +57,7 @@ class Section(NamedTuple):
 
     flags: tuple[Flag, ...]
     title: str | None = None
+    description: str | None = None
 
 
 def _count(text: str) -> int:
@@ -69,18 +72,28 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
-def _hours(text: str) -> float:
+def _time(text: str) -> str:
+    """In Slurm's notation, which has no `8h`."""
+    if text.upper() in ("UNLIMITED", "INFINITE", "-1") or parse_minutes(text) == 0:
+        return text
     minutes = parse_minutes(text) or parse_duration(text)
     if not minutes or minutes > _MOST_MINUTES:
         raise ArgumentTypeError(f"`{text}` is not a time up to a year, such as 90, 8:00:00, 2-0 or 8h")
-    return round(minutes / 60, 6)
+    return format_minutes(math.ceil(minutes))
 
 
-def _gigabytes(text: str) -> float:
-    megabytes = (parse_size(text, bare="M") or 0) / BYTES_PER_MB  # a bare number is megabytes, as in Slurm
-    if not 0 < megabytes <= _MOST_MB:
-        raise ArgumentTypeError(f"`{text}` is not a size above 0, such as 64G or 4000M")
-    return math.ceil(megabytes) / MB_PER_GB
+def _size(text: str) -> str:
+    """In Slurm's notation, which has no `1.5G`."""
+    size = parse_size(text, bare="M")  # a bare number is megabytes, as in Slurm
+    if size is None or size / BYTES_PER_MB > _MOST_MB:
+        raise ArgumentTypeError(f"`{text}` is not a size, such as 64G or 4000M")
+    return f"{math.ceil(size / BYTES_PER_MB)}M" if size else "0"
+
+
+def _nodes(text: str) -> str:
+    if "/" not in text:  # or it is a file's name
+        expand(text)  # which says what is wrong with a list
+    return text
 
 
 SOURCE = Section(
@@ -116,21 +129,23 @@ _SLURM_JOB = Section(
         Flag("-A --account", "NAME"),
         Flag("-q --qos", "NAME"),
         Flag("-J --job-name --name", "NAME"),
-        Flag("-t --time", "TIME", "such as 90, 8:00:00, 2-0 or 8h", _hours),
-        Flag("--mem", "SIZE", "host memory per node, such as 64G", _gigabytes),
-        Flag("-c --cpus-per-task", "N", read=_count),
-        Flag("-N --nodes", "N", read=_count),
-        Flag("-w --nodelist", "NODES", "run on exactly these nodes"),
+        Flag("-t --time", "TIME", "such as 90, 8:00:00, 2-0 or 8h", _time, is_passed=True),
+        Flag("--mem", "SIZE", "host memory per node, such as 64G; 0 is all", _size, is_passed=True),
+        Flag("-c --cpus-per-task", "N", read=_count, is_passed=True),
+        Flag("-N --nodes", "N", "or a range, such as 2-4", is_passed=True),
+        Flag("-w --nodelist", "NODES", "run on exactly these nodes", _nodes, is_passed=True),
         Flag("-a --array", "INDICES", "such as 0-9 or 1-100%%4"),
         Flag("--like", "JOBID", "ask for the host memory that this job used, and a quarter more"),
         Flag("--reservation", "NAME"),
     ),
     "the job, in Slurm's spelling",
+    "Every other option of sbatch, srun and salloc passes through, such as\n-C, -x, -o, --exclusive and --mail-type.",
 )
 _LAUNCH = Section(
     (
         Flag("--launcher", f"{{{','.join(LAUNCHERS)}}}", "by default, recognised from the command", choices=LAUNCHERS),
         Flag("--container", "IMAGE", "run it through Apptainer", is_path=True),
+        Flag("--wrap", "SHELL", "shell code to run, in place of `-- COMMAND`"),
     ),
     "how the command starts",
 )
@@ -167,7 +182,18 @@ NAMING = Section(
     "which GPUs `set` names",
 )
 JSON = Section((Flag("--json", help="print one JSON object"),))
-VERIFY = Section((Flag("--verify", help="ask the scheduler whether it would take the request"),))
+VERIFY = Section(
+    (
+        Flag("--verify", help="ask the scheduler whether it would take the request", one_of="verify"),
+        Flag("--no-verify", help="do not, even where a submit filter may refuse it", one_of="verify"),
+    )
+)
+TALK = Section(
+    (
+        Flag("-v --verbose", help="show every hint too", one_of="talk"),
+        Flag("--quiet", help="show only errors", one_of="talk"),
+    )
+)
 OPEN = Section((Flag("--open", "FILE", "start from this batch script; ^s updates it", is_path=True),))
 SCRIPT = Section((Flag("--script", "FILE", "the script that was refused", is_path=True),))
 EVIDENCE = Section((Flag("--evidence", help="show the nodes, and how each card was identified"),))

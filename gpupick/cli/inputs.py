@@ -6,11 +6,13 @@ from argparse import Namespace
 
 from gpupick import api
 from gpupick.catalog import Catalog
-from gpupick.cli.verbs import SCREEN
+from gpupick.cli.verbs import ALL_FLAGS, SCREEN
 from gpupick.model import Job, Need, UsageError
-from gpupick.model.hostlist import expand
-from gpupick.need import Reading, describe, read_need, require_possible
+from gpupick.model.options import spelt
+from gpupick.need import Reading, read_need
 from gpupick.render import KUBE_FORMS
+from gpupick.slurm.passing.feeding import stating, with_options
+from gpupick.slurm.passing.shares import with_shares
 from gpupick.sources import Source, source_for_form
 
 
@@ -59,34 +61,30 @@ def job_of(arguments: Namespace) -> Job:
         array=arguments.array,
         container=arguments.container,
         reservation=arguments.reservation,
+        options=(*_passed_flags(arguments), *arguments.passed),
+        wrap=arguments.wrap,
     )
 
 
+def _passed_flags(arguments: Namespace) -> list[str]:
+    values = {flag.dest: getattr(arguments, flag.dest) for flag in ALL_FLAGS if flag.is_passed}
+    return [spelt(dest.replace("_", "-"), str(value)) for dest, value in values.items() if value is not None]
+
+
 def reading_of(arguments: Namespace, catalog: Catalog) -> Reading:
-    """The need's words together with the options that say the same kind of thing."""
+    """The need's words, and what `--like` adds. Slurm's options are read into it when a request is picked."""
     reading = read_need(" ".join(arguments.words), catalog)
-    need, notes = reading.need, reading.notes
-    stated = _stated_by_options(arguments, need)
+    need, notes = reading.need, (*reading.notes, *arguments.notes)
     if arguments.like:
         measured_gb = _measured_memory_gb(arguments.like, source_of(arguments))
         notes += (f"job {arguments.like} used less than {measured_gb} GB of host memory, so that is asked for",)
-        stated = {"--like": Need(host_mem_gb=measured_gb), **stated}
-    for option, part in stated.items():
-        if need.overlaid(part) != part.overlaid(need):  # the order matters only where both state a field, differently
-            raise UsageError(f"`{option}` contradicts the need, which says `{describe(need)}`", "give only one of them")
-        need = need.overlaid(part)
-    require_possible(need, catalog)
+        need = stating(need, "like", Need(host_mem_gb=measured_gb))
     return Reading(need, notes)
 
 
-def _stated_by_options(arguments: Namespace, need: Need) -> dict[str, Need]:
-    cpus = None
-    if arguments.cpus_per_task:
-        cpus = arguments.cpus_per_task * job_of(arguments).tasks_per_node(need)
-    return {
-        "--time": Need(hours=arguments.time),
-        "--mem": Need(host_mem_gb=arguments.mem),
-        "--cpus-per-task": Need(cpus=cpus),
-        "--nodes": Need(nodes=arguments.nodes),
-        "--nodelist": Need(node_names=tuple(dict.fromkeys(expand(arguments.nodelist or "")))),
-    }
+def reading_with_options(arguments: Namespace, catalog: Catalog) -> tuple[Reading, Job]:
+    """As far as they can be read with no cluster. The job keeps those that say more than the need does."""
+    reading = reading_of(arguments, catalog)
+    fed = with_options(reading.need, job_of(arguments), catalog)
+    need, job = with_shares(fed.need, fed.job)
+    return Reading(need, (*reading.notes, *fed.notes)), job

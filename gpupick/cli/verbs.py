@@ -15,11 +15,12 @@ from gpupick.cli.flags import (
     OPEN,
     SCRIPT,
     SOURCE,
+    TALK,
     VERIFY,
     Flag,
     Section,
 )
-from gpupick.render import FORM_NAMED
+from gpupick.render import FORM_NAMED, forms_beside
 
 SCREEN = ""  # the verb of `gpupick` alone
 
@@ -46,16 +47,28 @@ class Verb(NamedTuple):
     def flags(self) -> list[Flag]:
         return [flag for section in self.sections for flag in section.flags]
 
+    @property
+    def passes_options(self) -> bool:
+        """Whether it takes Slurm's own besides its flags."""
+        return any(flag.is_passed for flag in self.flags)
+
 
 _NEED = Operand("words", "NEED", "such as `fp64 20gb+`, `2x a100 8h` or `not 3080`", "*", names_cards=True)
-_PICKING = (*JOB, SOURCE, CATALOG)
+_PICKING = (*JOB, SOURCE, CATALOG, TALK)
 
 
 def _writing(summary: str, *sections: Section) -> Verb:
     return Verb(summary, "[NEED] [options] [-- COMMAND]", _NEED, (*_PICKING, *sections), runs_a_command=True)
 
 
-REQUEST_VERBS = {name: _writing(form.summary, JSON, VERIFY) for name, form in FORM_NAMED.items() if form.summary}
+def _other_forms(name: str) -> Section:
+    forms = forms_beside(name)
+    return Section((Flag("--as", "FORM", f"write it as one of: {', '.join(forms)}", choices=forms, stored_as="form"),))
+
+
+REQUEST_VERBS = {
+    name: _writing(form.summary, _other_forms(name), JSON, VERIFY) for name, form in FORM_NAMED.items() if form.summary
+}
 VERBS = {
     SCREEN: _writing("Say what your job needs; get a request that can only land on a fitting GPU.", OPEN),
     **REQUEST_VERBS,
@@ -68,7 +81,7 @@ VERBS = {
         Operand("query", "QUERY", "a name, vendor, architecture or size; typos will do", "*", names_cards=True),
         (CATALOG, JSON),
     ),
-    "need": Verb("show how the words of a need are read", "NEED [options]", _NEED, (*JOB, CATALOG, JSON)),
+    "need": Verb("show how the words of a need are read", "NEED [options]", _NEED, (*JOB, CATALOG, TALK, JSON)),
     "check": Verb(
         "say what is wrong with a script or manifest",
         "FILE [options]",

@@ -25,6 +25,16 @@ def render(request: Request, form: str = DEFAULT_FORM) -> str:
     return FORMS[form](request)
 
 
+def forms_beside(form: str) -> tuple[str, ...]:
+    """All of its scheduler's."""
+    return tuple(other.name for other in SCHEDULER_OF_FORM[form].forms)
+
+
+def program_of(form: str) -> str | None:
+    """Whose options it is written in. None for a name that is no form, too."""
+    return FORM_NAMED[form].program if form in FORM_NAMED else None
+
+
 def command_for(form: str) -> str:
     """The command that writes this form. One that is no command of its own is part of its scheduler's first."""
     candidates = (FORM_NAMED[form], *SCHEDULER_OF_FORM[form].forms)

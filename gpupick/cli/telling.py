@@ -1,0 +1,47 @@
+"""How much of what is known about a request goes to standard error."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import replace
+
+from gpupick import api
+from gpupick.cli.output import report_findings, say
+from gpupick.model import Finding
+from gpupick.model.codes import Code
+from gpupick.model.units import plural
+
+# Hints on what was assumed for the user, or written otherwise than it was given.
+_ALWAYS_TOLD: tuple[Code, ...] = (
+    "need-read",
+    "host-memory-estimate",
+    "time-assumed",
+    "image-assumed",
+    "name-altered",
+    "cpus-for-memory",
+    "cpus-for-limit",
+    "whole-node",
+    "task-layout",
+)
+
+
+def tell_about(answer: api.Answer, arguments: Namespace) -> None:
+    """When nothing fits, the hints are the cause and the way out, so all of them show."""
+    if arguments.quiet or not answer.request:
+        tell(answer.findings, arguments)
+        return
+    told = list(answer.findings) if arguments.verbose else _in_brief(answer.findings, arguments.verify)
+    untold = len(answer.findings) - len(told)
+    say(answer.summary + (f" (-v: {plural(untold, 'more hint')})" if untold else ""))
+    report_findings(told)
+
+
+def tell(findings: Iterable[Finding], arguments: Namespace) -> None:
+    report_findings(finding for finding in findings if finding.level == "error" or not arguments.quiet)
+
+
+def _in_brief(findings: Iterable[Finding], asked_to_verify: bool) -> list[Finding]:
+    codes = (*_ALWAYS_TOLD, "accepted") if asked_to_verify else _ALWAYS_TOLD
+    kept = (finding for finding in findings if finding.level != "hint" or finding.code in codes)
+    return [replace(finding, fix="") if finding.level == "hint" else finding for finding in kept]
