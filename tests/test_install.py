@@ -63,6 +63,9 @@ def test_version_and_help():
         ("srun nvl", "nvlink"),
         ("check --wr", "--write"),
         ("srun --launcher to", "torchrun"),
+        ("srun --cpu-b", "--cpu-bind"),
+        ("sbatch --cpu-b", ""),
+        ("sbatch --as fl", "flags"),
         ("list --from a1", ""),
     ],
 )

@@ -16,6 +16,7 @@ from gpupick.slurm.passing.constraints import both
 from tests import builders
 from tests.builders import node, partition
 from tests.conftest import gpupick
+from tests.screen import printed, screen
 
 SITE = (
     node("a[1-2]", "gpu:a100:4,scratch:100", "a100,a100_80gb,ib", TmpDisk=900000)
@@ -64,6 +65,7 @@ def test_every_option_of_the_table_is_taken_or_has_a_flag():
         ("a100 -C ib", {"gres": "gpu:a100:1", "constraint": "ib"}),
         ("a100 -C 'ib|l40s' -x a1", {"constraint": "ib|l40s", "exclude": "a1"}),
         ("a100 -C 'a100_80gb|l40s'", {"constraint": "a100&(a100_80gb|l40s)"}),
+        ("2 nodes -C 'ib|a100' -x a1,m1", {"nodes": "2", "exclude": "a1,m1"}),
         ("a100 --prefer ib", {"constraint": "a100", "prefer": "a100&ib"}),
         ("--gres=gpu:a100:2", {"gres": "gpu:a100:2"}),
         ("--gres=gpu:a100l:2", {"gres": "gpu:a100l:2"}),
@@ -103,6 +105,7 @@ def test_what_is_written(run, line, expected):
         ("sbatch --pty", "give it to srun"),
         ("salloc -o x", "no option of salloc"),
         ("srun --pty --as header", "no option of sbatch"),
+        ("srun --as flags -a 1-2", "only a batch script"),
         ("sbatch --resources=x", "needs Slurm 25.11"),
         ("sbatch -C a10O", "did you mean `a100`?"),
         ("sbatch -C ib -C a100", "give `--constraint` once"),
@@ -203,3 +206,10 @@ def test_how_much_is_said():
     assert said("fp64 20gb+", "--quiet") == []
     assert any(" reaches " in line for line in said("b200"))
     assert len(gpupick("sbatch", "--demo", "fp64 20gb+", "--quiet", "--json").codes) > len(brief)
+
+
+async def test_the_screen_offers_only_the_forms_that_take_them():
+    async with screen("a100", options=("--cpu-bind=none",)) as (app, pilot):
+        assert list(app.main.preview.forms) == ["srun"]
+        await pilot.press("enter")
+    assert " --cpu-bind=none " in printed(app)

@@ -46,6 +46,8 @@ _ABOUT_THE_LIST = (
 def write_request(arguments: Namespace) -> int:
     form = _form_of(arguments)
     answer = _answer(arguments, form.program or program_of(arguments.verb))
+    if form.program is None:  # then it is for the verb's program, and must be something that this can take
+        answer.text(arguments.verb)
     text = answer.text(form.name)
     if text and arguments.verify:
         verdict = api.ask_scheduler(answer, source_of(arguments))

@@ -207,7 +207,9 @@ class _Feeder:
         if option == "gres":
             self._keep_gres(other_gres(self.stated["gres"]))
         elif option in ("gpus", "gpus-per-node"):
-            del self.stated[option]
+            self.notes.append(
+                f"read `{spelt(option, self.stated.pop(option))}` into the need, which counts by the node"
+            )
         else:
             self.stated[option] = str(gres.count)
 

@@ -53,12 +53,14 @@ class Narrowing:
 
     def targets(self, targets: Sequence[Target], groups: Groups) -> list[Target]:
         """Those that are spelt as the user asked, with no care for the nodes that the user has shut out."""
+        if not self.stated:
+            return list(targets)
         if kind := next((gres.type for gres in self.devices.values() if gres.type), None):
             targets = [target for target in targets if target.gres.type == kind]
         elif "gpus-per-task" in self.devices and self.release < _BINDS_TYPED_GPUS:
             targets = [target for target in targets if not target.gres.type] or targets
-        out = union(bit for bit, group in groups.group.items() if self._never_offered(group)) if self.stated else 0
-        return [_blind_to(out, target) for target in targets if self.meets_preference(target.good & ~out, groups)]
+        out = union(bit for bit, group in groups.group.items() if self._never_offered(group))
+        return [self._less(out, one, groups) for one in targets if self.meets_preference(one.good & ~out, groups)]
 
     def meets_preference(self, reached: int, groups: Groups) -> bool:
         """Slurm refuses a job whose preferred features no nodes that could run it have."""
@@ -66,6 +68,15 @@ class Narrowing:
             return True
         preferred = (bit for bit in bits(reached) if satisfies(self.ask.prefer, groups.group[bit].node.features))
         return groups.has_nodes(union(preferred), self.need.node_count)
+
+    def _less(self, out: int, target: Target, groups: Groups) -> Target:
+        """Without these groups, and without the GPUs of excluded nodes in the others."""
+        pools = {bit: pools for bit, pools in target.pools.items() if not bit & out}
+        gpus = {bit: self._left_of(count, groups.group[bit]) for bit, count in target.gpus.items() if not bit & out}
+        return Target(target.gres, pools, gpus, target.bad & ~out)
+
+    def _left_of(self, gpus: int, group: NodeGroup) -> int:
+        return gpus - gpus // len(group.names) * len(self.excluded.intersection(group.names))
 
     def _is_sized(self) -> bool:
         return bool(self.need.fraction or self.need.min_vram_gb)
@@ -83,9 +94,3 @@ class Narrowing:
 
     def _spelt(self, name: str) -> str:
         return spelt(name, self.stated[name])
-
-
-def _blind_to(mask: int, target: Target) -> Target:
-    pools = {bit: pools for bit, pools in target.pools.items() if not bit & mask}
-    gpus = {bit: count for bit, count in target.gpus.items() if not bit & mask}
-    return Target(target.gres, pools, gpus, target.bad & ~mask)
