@@ -86,5 +86,7 @@ def reading_with_options(arguments: Namespace, catalog: Catalog) -> tuple[Readin
     """As far as they can be read with no cluster. The job keeps those that say more than the need does."""
     reading = reading_of(arguments, catalog)
     fed = with_options(reading.need, job_of(arguments), catalog)
-    need, job = with_shares(fed.need, fed.job)
+    need, job = fed.need, fed.job
+    if not (job.command or job.wrap):  # which may yet count GPUs and tasks
+        need, job = with_shares(need, job)
     return Reading(need, (*reading.notes, *fed.notes)), job
