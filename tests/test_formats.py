@@ -73,6 +73,12 @@ def test_sinfo_serves_where_scontrol_is_denied(slurm, fake_program):
         TABLE.replace("gpu", "\x1b[01;31m\x1b[Kgpu\x1b[m\x1b[K"),
         TABLE.replace("|", "\t"),
         TABLE.replace("|", "  "),
+        TABLE.replace("|", ","),
+        "".join('"' + line.replace("|", '","') + '"\n' for line in TABLE.splitlines()),
+        "".join(f"| {line.replace('|', ' | ')} |\n|---|\n" for line in TABLE.splitlines()),
+        TABLE.replace("\n", "\n\n"),
+        f"{TABLE}Thanks!\n\nI asked for gpu:a100:1 and it is still waiting.",
+        f"{TABLE}JOBID PARTITION NODES TRES_PER_NODE\n17 gpu 1 gpu:h100:1\n",
         TABLE.partition("\n")[2],
         json.dumps(
             {"nodes": [{"name": n, "gres": "gpu:a100:4", "features": "80gb", "state": "idle"} for n in ("a1", "a2")]}
@@ -82,7 +88,10 @@ def test_sinfo_serves_where_scontrol_is_denied(slurm, fake_program):
             {"sinfo": [{"nodes": {"nodes": ["t1"]}, "gres": {"total": "gpu:t4:2"}, "partition": {"name": "p"}}]}
         ),
     ],
-    ids=["clean", "windows", "title", "lower-case", "colours", "tabs", "spaces", "no-headings", "json"],
+    ids=[
+        *("clean", "windows", "title", "lower-case", "colours", "tabs", "spaces", "commas", "quotes", "markdown"),
+        *("double-spaced", "remarks", "squeue", "no-headings", "json"),
+    ],
 )
 def test_ways_of_saving_give_the_same_cards(saved, text):
     assert cards(saved(text)) == CARDS
@@ -93,12 +102,6 @@ def test_several_files_are_one_cluster_and_what_they_lack_is_said(saved):
     assert "gpu allows 2h" in gpupick("sbatch", saved(TABLE), limits, "3h").err
     assert "host memory" in gpupick("sbatch", saved(TABLE), "--json").finding("not-read")["message"]
     assert "neither GRES nor features" in gpupick("list", limits).err
-
-
-@pytest.mark.parametrize("text", [TABLE.replace("|", ","), '"NODELIST"|"GRES"\n"a1"|"gpu:a100:2,gpu:t4:2"\n'])
-def test_a_spreadsheets_table_is_refused_for_its_columns(saved, text):
-    run = gpupick("list", saved(text))
-    assert (run.status, "cannot tell the columns apart" in run.err) == (2, True)
 
 
 def test_nodes_without_names_are_never_excluded_by_name(saved):

@@ -7,6 +7,8 @@ from functools import lru_cache
 Record = dict[str, str]
 
 PARTIAL = "Partial"  # marks a partition of which only some limits are shown
+GUESSED = "Guessed"  # marks a row of sinfo's whose columns had no headings
+MAYBE_CUT = "MaybeCut"  # holds a row's node or partition name that fills its column
 
 _EMPTY = ("", "(null)", "N/A")
 
@@ -26,3 +28,11 @@ def amount_in(record: Record, key: str) -> int | None:
     """None for `UNLIMITED` and the like."""
     value = record.get(key, "")
     return int(value) if value.isdecimal() and len(value) < 19 else None
+
+
+def node_count(row: Record) -> int | None:
+    """Of a row of sinfo's: a number, `allocated/idle/other/total`, or `allocated/idle`."""
+    parts = row.get("NodeCount", "").split("/")
+    if not all(part.isdecimal() and len(part) < 19 for part in parts):
+        return None
+    return sum(map(int, parts)) if len(parts) == 2 else int(parts[-1])
