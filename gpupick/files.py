@@ -38,6 +38,14 @@ def user_folder(kind: FolderKind) -> Path:
     return Path(folder, "gpupick")
 
 
+def make_folder_for(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        fix = "check its permissions, or point the XDG variable for it elsewhere"
+        raise UsageError(f"cannot make `{path.parent}`: {error.strerror}", fix) from error
+
+
 def write_text(path: str | Path, text: str) -> None:
     """Replace the file in one step, keeping its mode. The caller has asked before overwriting."""
     target = Path(os.path.realpath(path))

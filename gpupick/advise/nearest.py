@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import chain, combinations, islice, product
 from typing import Any, NamedTuple
 
+from gpupick.advise.naming import cards_to_name
 from gpupick.advise.reach import describe_reach, platform_change
 from gpupick.advise.replanning import replanned
 from gpupick.match.hardware import shortfall_of
@@ -40,11 +41,15 @@ def nothing_fits(failed: Plan) -> Iterator[Finding]:
         cause = "no node offers one"
         if cluster.unread:
             cause = f"none that you may see, for {listing(cluster.unread)} could not be read"
-        yield Finding("no-gpus", "error", f"{name} has no GPUs: {cause}", "try `gpupick --demo`")
+        fix = "try `gpupick --demo`"
+        if any(node.partitions for node in cluster.nodes):
+            fix = f"if a partition has some with no GRES, `gpupick site set -p PARTITION CARD` says so; or {fix}"
+        yield Finding("no-gpus", "error", f"{name} has no GPUs: {cause}", fix)
         return
     nearest = list(islice(_nearest(failed), _MOST_SUGGESTIONS))
     fix = "try one of the nearest needs" if nearest else "relax the need, or leave out `-p`"
     yield Finding("nothing-fits", "error", f"no GPU on {name} fits `{describe(failed.need)}`", fix)
+    yield from cards_to_name(failed)
     yield from (_suggestion(relaxed, failed.need) for relaxed in nearest)
     yield from _ruled_out(failed)
 

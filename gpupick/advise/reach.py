@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from gpupick.advise.naming import could_be_named, how_to_name
 from gpupick.advise.replanning import replanned
 from gpupick.match.purpose import resort_of
 from gpupick.model import Finding, Pool, Request
@@ -71,7 +72,9 @@ def _is_a_later_resort(pool: Pool, plan: Plan, request: Request) -> bool:
 def undecided_left_out(plan: Plan, request: Request) -> Iterator[Finding]:
     if unsure := [fit.pool for fit in plan.fits if fit.undecided and fit.pool.kind == "whole"]:
         message = f"left out {_labels(unsure)}: the cluster does not show enough to be sure of a fit"
-        yield Finding("card-undecided", "hint", message, "`gpupick list --evidence` shows what is known")
+        nameable = [pool for pool in unsure if could_be_named(pool)]
+        fix = how_to_name(nameable[0], plan.inventory) if nameable else "`gpupick list --evidence` shows what is known"
+        yield Finding("card-undecided", "hint", message, fix)
 
 
 def slice_would_do(plan: Plan, request: Request) -> Iterator[Finding]:

@@ -5,10 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
+from gpupick.advise.naming import how_to_name
+from gpupick.advise.unsettled import sizes_gb, unsettled
 from gpupick.model import Finding, Inventory, Pool
 from gpupick.model.hostlist import compress
 from gpupick.model.units import MB_PER_GB, gigabytes, listing, number, printable
 from gpupick.sources import scheduler_of
+
+__all__ = ["card_rule", "draft_profile", "site_findings", "unsettled"]
 
 
 def card_rule(pool: Pool, inventory: Inventory) -> str:
@@ -22,20 +26,6 @@ def card_rule(pool: Pool, inventory: Inventory) -> str:
     rule["card"] = f"{pool.model} ?GB" if pool.model else "?"
     pairs = ", ".join(f"{key}: {json.dumps(value)}" for key, value in rule.items())
     return f"- {{{pairs}}}"
-
-
-def unsettled(inventory: Inventory) -> list[Pool]:
-    """Shards and MPS shares are left out, since their cards are listed too."""
-    return [pool for pool in inventory.pools if pool.gres_name == "gpu" and not _is_settled(pool)]
-
-
-def _is_settled(pool: Pool) -> bool:
-    size_is_open = pool.kind == "whole" and len(_sizes_gb(pool)) > 1
-    return bool(pool.model) and not size_is_open
-
-
-def _sizes_gb(pool: Pool) -> list[float]:
-    return sorted({card.vram_gb for card in pool.cards})
 
 
 def draft_profile(inventory: Inventory) -> str:
@@ -59,10 +49,10 @@ def site_findings(inventory: Inventory) -> Iterator[Finding]:
 def _unknown_cards(inventory: Inventory) -> Iterator[Finding]:
     for pool in unsettled(inventory):
         if pool.model:
-            known = f"{pool.model} with {' or '.join(map(number, _sizes_gb(pool)))} GB"
+            known = f"{pool.model} with {' or '.join(map(number, sizes_gb(pool)))} GB"
         else:
             known = listing(pool.models) or "anything"
-        fix = "name the card and its size in a GRES type, feature or label, or under `cards:` in the profile"
+        fix = f"put the card and its size in a GRES type, feature or label, or {how_to_name(pool, inventory)}"
         yield Finding("unknown-card", "warning", f"the GPUs of {compress(pool.nodes)} could be {known}", fix)
 
 

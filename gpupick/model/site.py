@@ -19,6 +19,7 @@ class CardRule:
     feature: str | None = None  # or a label, as `key=value`
     partition: str | None = None
     nodes: str | None = None
+    count: int | None = None  # GPUs per node, only for nodes with no GPU GRES
 
 
 @dataclass(frozen=True)

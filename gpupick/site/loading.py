@@ -27,10 +27,18 @@ def load_sites(named: str | None = None) -> list[Site]:
     shared = os.environ.get("GPUPICK_SITE")
     # A profile that is named must exist; those in the usual places need not.
     paths = [shared] if shared else _existing(SYSTEM_PATH)
-    paths += _existing(str(user_folder("CONFIG") / "site.yaml"))
+    paths += _existing(str(own_path()))
     if named:
         paths.append(named)
-    return [_load(Path(path)) for path in paths]
+    return [site for path in paths for site in load_profiles(path)]
+
+
+def load_profiles(path: str) -> list[Site]:
+    return profiles_in(read_text(Path(path), MOST_MB), Path(path))
+
+
+def own_path() -> Path:
+    return user_folder("CONFIG") / "site.yaml"
 
 
 def _existing(path: str) -> list[str]:
@@ -56,21 +64,26 @@ def _overlaid(earlier: Site, later: Site) -> Site:
     return Site(**values)
 
 
-def _load(path: Path) -> Site:
-    text = read_text(path, MOST_MB)
+def profiles_in(text: str, path: Path) -> list[Site]:
+    """One for each YAML document, so that one file can serve several clusters."""
     try:
-        document = next(iter(load_yaml(text)), None)
-        if not isinstance(document, dict) or document.pop("version", None) != VERSION:
-            raise RecordError(f"this gpupick reads profiles that say `version: {VERSION}`, with no quotes", "version")
-        stated = {key: value for key, value in document.items() if value is not None}  # `cards:` may stand alone
-        site = records.load(Site, stated, (CardRule, PartitionRule))
-        _check(site)
+        first, *others = load_yaml(text) or [None]
+        sites = [_profile(first, None), *(_profile(document, VERSION) for document in others)]
     except RecordError as error:
         raise UsageError(
             f"{path}{_line_of(error, text)}: {error}",
             "correct the profile, or move it away and draft a new one with `gpupick site`",
         ) from error
-    return replace(site, catalog=tuple(str(path.parent / name) for name in site.catalog))
+    return [replace(site, catalog=tuple(str(path.parent / name) for name in site.catalog)) for site in sites]
+
+
+def _profile(document: object, version_if_unstated: int | None) -> Site:
+    if not isinstance(document, dict) or document.pop("version", version_if_unstated) != VERSION:
+        raise RecordError(f"this gpupick reads profiles that say `version: {VERSION}`, with no quotes", "version")
+    stated = {key: value for key, value in document.items() if value is not None}  # `cards:` may stand alone
+    site = records.load(Site, stated, (CardRule, PartitionRule))
+    _check(site)
+    return site
 
 
 def _line_of(error: RecordError, text: str) -> str:
@@ -97,6 +110,8 @@ def _check(site: Site) -> None:
             message = f"`{rule.card}` needs one of gres, feature, partition or nodes to say where it is"
             raise RecordError(message, rule.card)
         expand(rule.nodes or "")  # it refuses a malformed list
+        if rule.count == 0:
+            raise RecordError("`count` is the GPUs of one node, so at least 1", "count")
     for name in re.findall(r"\{(\w*)\}", site.interactive or ""):
         if name not in PLACEHOLDERS:
             raise RecordError(f"unknown placeholder `{name}`{did_you_mean(name, PLACEHOLDERS)}", name)
