@@ -71,6 +71,7 @@ def test_sinfo_serves_where_scontrol_is_denied(slurm, fake_program):
         f"Our GPUs, as of Monday\n\n{TABLE}",
         TABLE.replace(TABLE.splitlines()[0], TABLE.splitlines()[0].lower()),
         TABLE.replace("gpu", "\x1b[01;31m\x1b[Kgpu\x1b[m\x1b[K"),
+        TABLE.replace("AVAIL_FEATURES", "Avail Features") + "|||\n",
         TABLE.replace("|", "\t"),
         TABLE.replace("|", "  "),
         TABLE.replace("|", ","),
@@ -89,8 +90,8 @@ def test_sinfo_serves_where_scontrol_is_denied(slurm, fake_program):
         ),
     ],
     ids=[
-        *("clean", "windows", "title", "lower-case", "colours", "tabs", "spaces", "commas", "quotes", "markdown"),
-        *("double-spaced", "remarks", "squeue", "no-headings", "json"),
+        *("clean", "windows", "title", "lower-case", "colours", "spreadsheet", "tabs", "spaces", "commas", "quotes"),
+        *("markdown", "double-spaced", "remarks", "squeue", "no-headings", "json"),
     ],
 )
 def test_ways_of_saving_give_the_same_cards(saved, text):

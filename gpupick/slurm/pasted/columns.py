@@ -10,7 +10,7 @@ USUAL_WIDTH = 20  # of a column of `sinfo -O`
 _LEAST_OF_A_HEADING = 3  # letters by which one that was cut is still known
 _GRES_ENTRY = r"[\w.-]+(?::[^,:\s]+?)*?:\d+[KMGTP]?(?:\([^()]*\))?"
 _GRES = rf"\(null\)|N/A|(?:gpu|{_GRES_ENTRY})(?:,(?:gpu|{_GRES_ENTRY}))*"
-_FEATURES = r"(?!gpu:\S*\(S:)\S*(?<!,)"
+_FEATURES = r"(?!gpu:\S*\(S:)[^\s\0]*(?<!,)"
 _COUNTS = r"\d+K?\+?(?:[/-]\d+K?)*|N/A"
 
 
@@ -58,7 +58,7 @@ class Column(NamedTuple):
 
 
 def key_of(heading: str) -> str | None:
-    return _BY_HEADING.get(heading.lower())
+    return _BY_HEADING.get(heading.lower().replace(" ", "_"))
 
 
 def column_under(heading: str) -> Column:
@@ -78,7 +78,7 @@ def may_hold(key: str, cell: str) -> bool:
 def is_heading(text: str) -> bool:
     """Most of its names are known, or two are and it is in capitals."""
     names = [name for name in cells_of(text, heading_delimiter(text)) if name]
-    if not all(re.fullmatch(r"[A-Za-z_:()/]+", name) for name in names):
+    if not all(re.fullmatch(r"[A-Za-z_:()/ ]+", name) for name in names):
         return False
     known = [name for name in names if column_under(name).key]
     return 2 * len(known) > len(names) or (text.isupper() and len(known) > 1)

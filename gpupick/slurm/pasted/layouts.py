@@ -77,7 +77,7 @@ class Delimited:
             return {"NodeCount": cell}
         if fills and key in _LISTS and cell != "(null)":
             raise _cut_short(cell)
-        countless_gres = key == "Gres" and self.delimiter and cell.isidentifier()
+        countless_gres = key == "Gres" and self.delimiter and re.fullmatch(r"[a-z]\w*", cell)
         if not countless_gres:
             _require_fitting(key, cell)
         return {key: cell, MAYBE_CUT: cell} if fills and key in _NAMES else {key: cell}

@@ -24,7 +24,7 @@ _PROMPT = re.compile(
 )
 _FILLER = re.compile(
     r"""\s*(?:
-      [-=+|:][-=+|: ]{2,}$                      # a line drawn across a table
+      [-=+|:,;][-=+|:,; ]{2,}$                  # a line drawn across a table, or an empty row
     | [\[(<]?(?:\.\.\.|\u2026)                  # rows left out
     | s(?:info|control):[ ]                     # the program's own warning
     )""",
