@@ -18,6 +18,8 @@ _USUAL_FOLDERS = {"CONFIG": "~/.config", "STATE": "~/.local/state", "CACHE": "~/
 def read_text(path: str | Path, most_mb: int, encoding: str = "utf-8-sig") -> str:
     """`-` is standard input."""
     limit = most_mb * 2**20
+    if path == "-" and sys.stdin is None:
+        raise UsageError("standard input is closed", "pipe the text in, or name a file")
     try:
         with contextlib.nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             data = file.read(limit + 1)

@@ -117,6 +117,7 @@ def test_names_from_the_cluster_stay_text():
         ("-p old A100 90GB", "no A100 like that has 90 GB"),
         ("-p old RTX 6000", "could be Quadro RTX 6000, RTX 6000 Ada"),
         ("-p old CARD", "which card?"),
+        ("-p old --site=other.yaml L4", "leave out `--demo`, `--site`"),
         ("-p olds L4", "no partition is named `olds` (did you mean `old`?)"),
         ("-w u3 L4", "no node is named `u3`"),
         ("--gres volta L4", "no GPU type is named `volta`"),

@@ -46,12 +46,13 @@ def _show(arguments: Namespace) -> int:
 
 
 def _set(arguments: Namespace) -> int:
+    if arguments.demo or arguments.site or arguments.catalog:  # a card that only they know would break later runs
+        message = f"`set` writes to `{own_path()}`, for a real cluster and the cards that every run knows"
+        raise UsageError(message, "leave out `--demo`, `--site` and `--catalog`")
     source, catalog = source_of(arguments), catalog_of(arguments)
-    if source.demo:
-        raise UsageError("the demo is made up, so nothing is saved for it", "leave out `--demo`")
     card = named_card(_card_text(arguments), catalog)  # first, since a job may wait for hours before it prints
     cluster = read_cluster(source, catalog)
-    site = site_for(load_sites(source.site), cluster.name)
+    site = site_for(load_sites(), cluster.name)
     settled = settle(_selectors(arguments), card, cluster, site, catalog)
     path = own_path()
     save_rules(path, cluster.name, settled.rules, settled.replaced)
@@ -77,7 +78,8 @@ def _set(arguments: Namespace) -> int:
 
 def _card_text(arguments: Namespace) -> str:
     words = arguments.words[1:]
-    piped = words == ["-"] or (not words and not sys.stdin.isatty() and "-" not in arguments.saved)
+    input_waits = sys.stdin is not None and not sys.stdin.isatty() and "-" not in arguments.saved
+    piped = words == ["-"] or (not words and input_waits)
     text = read_text("-", MOST_MB) if piped else " ".join(words)
     if text.strip() in ("", ANY_CARD):
         cause = "standard input is empty; if a job was to fill it, its error stands above" if piped else "none is given"
