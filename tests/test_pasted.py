@@ -101,6 +101,7 @@ def test_what_stands_before_each_line_is_no_column(form, margin):
     [
         ("NODELIST GRES\na1 gpu:4\nb1-b9 gpu:8 (9 nodes)\n", 3, "is not a whole row"),
         ("NODES NODELIST GRES\n3 a1,a2 gpu:4\n", 2, "counts 3 nodes but names 2"),
+        ("PARTITION TIMELIMIT ST\nATE NODELIST\ngpu 1:00:00\nidle a1\n", 2, "is not a whole row"),
         ("GRES NODELIST\ngpu:4 a[01-0\n", 2, "cut short at `a[01-0`"),
         ("NODELIST GRES\nrack-1-n gpu:a100:4\nrack-1-n gpu:t4:4\n", 3, "with another GRES"),
         ("$ sinfo -h -o '%N %G %6f'\na1 gpu:4 a100_8\n", 2, "cut short at `a100_8`"),

@@ -35,7 +35,7 @@ _SETTING = re.compile(r"\s*[\w\[\]]+\s+=(?: |$)")
 _KEYED = re.compile(r"\s*[A-Z]\w*=")
 _GPU_GRES = re.compile(r"(?:^|[\s,|;\"])(?:gpu|shard|mps):\S")
 _SMALL_WORD = re.compile(r"(?<!\S)(?:the|an?|is|are|of|to|and|in|on|for|with|that|this|we|I|you|it|my|but|as)(?!\S)")
-_PHRASE = re.compile(r"[A-Z][A-Za-z']*(?:(?:,? [A-Za-z']+)+[.!?:]?|[.!?:])")
+_PHRASE = re.compile(r"(?=.*[a-z])[A-Z][A-Za-z']*(?:(?:,? [A-Za-z']+)+[.!?:]?|[.!?:])")  # never a heading's end
 
 
 class Line(NamedTuple):
