@@ -158,3 +158,9 @@ def test_a_partition_is_written_only_from_a_column_that_is_sure(text, partitions
 
 def test_a_name_that_fills_its_column_is_said_to_be_in_doubt():
     assert "(interactiv)" in read("PARTITION  GRES\ninteractiv gpu:4\nlong       gpu:8\n").unread[0]
+
+
+def test_no_constraint_is_written_from_a_guessed_column():
+    Path("paste").write_text(WHOLE["no-headings"])
+    script = gpupick("sbatch", "--from=paste", "80gb+").out
+    assert ("--constraint" in script, "--exclude=t[" in script) == (False, True)

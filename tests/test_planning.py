@@ -123,7 +123,8 @@ def test_a_figure_that_shuts_nodes_out_says_how_many_and_offers_a_fix():
 def test_when_nothing_fits_the_reasons_and_nearest_needs_are_given():
     answer = pick("fp64, 80gb, 5d", A100, T4, GPU)
     assert answer.request is None
-    assert [finding.message for finding in answer.findings[1:]] == [
+    assert answer.findings[1].code == "card-undecided"  # an A100 may have 80 GB
+    assert [finding.message for finding in answer.findings[2:]] == [
         "`fp64, 40gb+, 2d` reaches 8 GPUs: A100 40 GB",
         "A100 40 GB: may have only 40 GB",
         "T4 16 GB: FP64 only 0.2 TFLOPS",

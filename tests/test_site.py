@@ -141,3 +141,8 @@ def test_the_draft_loads_and_reports_what_to_fix(under, tmp_path):
     assert under(run.json["text"].replace("version: 1", ""), "list").status == 0
     filled = run.json["text"].replace("version: 1", "").replace("# - {gres", "- {gres").replace('"?"', "V100")
     assert "unknown-card" not in under(filled, "site", "--json").codes
+
+
+def test_a_named_file_may_hold_the_profiles_of_several_clusters(tmp_path):
+    (tmp_path / "site.yaml").write_text("version: 1\ncluster: demo\nqos: gpu\n---\ncluster: another\nqos: other")
+    assert directives(gpupick("sbatch", "--demo", "--site=site.yaml", "v100"))["qos"] == "gpu"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gpupick.advise.naming import how_to_name
 from gpupick.advise.replanning import replanned
-from gpupick.advise.site import card_rule
 from gpupick.model import Finding, Request
 from gpupick.model.hostlist import compress
 from gpupick.model.units import listing, plural
@@ -48,8 +48,7 @@ def unknown_card_used(plan: Plan, request: Request) -> Iterator[Finding]:
             "unknown-card",
             "warning",
             f"the job can land on {nodes}, whose card the cluster does not name",
-            "add a condition such as `ampere+` to keep to known cards, or settle it under `cards:` in a site profile: "
-            + card_rule(unknown[0], plan.inventory),
+            f"add a condition such as `ampere+` to keep to known cards, or {how_to_name(unknown[0], plan.inventory)}",
         )
 
 

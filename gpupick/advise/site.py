@@ -12,8 +12,6 @@ from gpupick.model.hostlist import compress
 from gpupick.model.units import MB_PER_GB, gigabytes, listing, number, printable
 from gpupick.sources import scheduler_of
 
-__all__ = ["card_rule", "draft_profile", "site_findings", "unsettled"]
-
 
 def card_rule(pool: Pool, inventory: Inventory) -> str:
     """The profile line that would settle this pool's card."""

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 
 from gpupick import api
-from gpupick.advise.site import card_rule, unsettled
+from gpupick.advise.naming import how_to_name
+from gpupick.advise.unsettled import unsettled
 from gpupick.catalog import search
 from gpupick.cli.completion import completion_script
 from gpupick.cli.diagnosing import check_file, explain_why
@@ -105,7 +106,7 @@ def _print_pools(answer: api.Answer, with_evidence: bool) -> None:
 def _evidence_for(row: Row, inventory: Inventory) -> list[str]:
     details = [f"nodes {row.nodes} in {row.partitions}", *row.evidence]
     if row.pool in unsettled(inventory):
-        details.append(f"a site profile can settle it under `cards:` with {card_rule(row.pool, inventory)}")
+        details.append(how_to_name(row.pool, inventory))
     return details
 
 

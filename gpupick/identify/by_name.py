@@ -61,7 +61,7 @@ def _by_models(gpu: Inquiry, place: Place, naming: Sequence[Clue]) -> None:
         naming = [clue for clue in naming if taken.isdisjoint(named_models([clue]))]
     if naming and not found.has_one_model:
         found.by_models(source_of(place, naming), naming)
-    elif place == "feature" and gpu.alone and not gpu.type.vendor:
+    elif naming and place == "feature" and gpu.alone and not gpu.type.vendor:
         # A type with the vendor's name is the driver's, and exact. One like `2080` may be short for a feature `2080ti`.
         longer = [card for card in found.longer_named() if card.model in named_models(naming)]
         if longer:

@@ -173,13 +173,14 @@ class Cluster:
     waiting: tuple[Waiting, ...] | None = None  # a copy of the Load's, as is each node's `gres_free`
     enforce_part_limits: Enforcement = "NO"
     maintenance_at: float | None = None
-    # No snapshot holds the rest, save for `settings`.
+    # No snapshot holds the rest, save for `settings` and `features_guessed`.
     routes: tuple[Route, ...] = ()  # the default first; none where accounts are not enforced or not known
     reservations: tuple[str, ...] = ()  # those with GPUs that the user may use
     settings: Settings = Settings()
     bookings: tuple[Reservation, ...] | None = None  # every reservation
     privileged: bool = False  # the user is root or Slurm's own, and so passes the reservations' lists
     load: Load | None = field(default=None, compare=False, repr=False)
+    features_guessed: bool = False  # from a column with no heading, so no constraint may name them
 
 
 def with_time_limit(partition: Partition, minutes: int, name: str) -> Partition:

@@ -47,7 +47,8 @@ def slurm_cluster(documents: Sequence[rest.Json], texts: Mapping[str, str]) -> C
     from_sinfo_alone = rows and not documents and not any("NodeName" in record for record in whole)
     if from_sinfo_alone:
         cluster = _lacking_other_columns(cluster, rows, name)
-    return replace(cluster, unread=(*_doubts(rows), *cluster.unread))
+    features_guessed = any(GUESSED in row and "AvailableFeatures" in row for row in rows)
+    return replace(cluster, unread=(*_doubts(rows), *cluster.unread), features_guessed=features_guessed)
 
 
 @cache

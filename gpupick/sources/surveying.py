@@ -8,6 +8,7 @@ from gpupick.catalog import Catalog, load_catalog
 from gpupick.identify import identify
 from gpupick.model import Inventory, Site, UsageError
 from gpupick.site import apply_site, load_sites, site_for
+from gpupick.site.loading import load_profiles
 from gpupick.sources import Source, read_cluster
 
 
@@ -19,18 +20,18 @@ def survey(source: Source | None = None, catalog: Catalog | None = None) -> Inve
     catalog = catalog or full_catalog(source)
     cluster = read_cluster(source, catalog)
     if source.site:
-        _require_for_cluster(sites[-1], source.site, cluster.name)  # the named profile is loaded last
+        _require_for_cluster(load_profiles(source.site), source.site, cluster.name)
     site = site_for(sites, cluster.name)
     return identify(apply_site(cluster, site), catalog, site)
 
 
-def _require_for_cluster(site: Site, path: str, cluster_name: str | None) -> None:
+def _require_for_cluster(sites: Sequence[Site], path: str, cluster_name: str | None) -> None:
     """A profile in a usual place may serve several clusters' users, but one that is named is meant for this run."""
-    if site.cluster in (None, cluster_name):
+    if any(site.cluster in (None, cluster_name) for site in sites):
         return
     this_one = f"this is `{cluster_name}`" if cluster_name else "this one does not show its name"
     raise UsageError(
-        f"the profile `{path}` is for the cluster `{site.cluster}`, and {this_one}",
+        f"the profile `{path}` is for the cluster `{sites[0].cluster}`, and {this_one}",
         "correct or remove its `cluster:` line, or leave out `--site`",
     )
 

@@ -72,9 +72,9 @@ class Selector:
             name: mask for name, mask in self.groups.with_feature.items() if _USABLE_FEATURE.fullmatch(name)
         }
         self.forbidden = inventory.site.forbid
-        if inventory.pools[0].nodes[0].startswith(UNNAMED):
+        if any(group.node.name.startswith(UNNAMED) for group in inventory.pools_on):
             self.forbidden += ("exclude",)
-        if "constraint" in self.forbidden:
+        if "constraint" in self.forbidden or inventory.cluster.features_guessed:
             self.features = {}
         self.topics = inventory.feature_topics
         self.costs = {name: _feature_cost(self.topics.get(name), need) for name in self.features}
