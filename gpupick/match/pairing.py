@@ -37,7 +37,7 @@ def pair(
 ) -> Pairing:
     """`units` is how many GPUs, slices or shares the job takes on each node, and `tasks` how many tasks it runs there.
 
-    `wants_cpus`: the scheduler's own default, often one CPU, will not do.
+    `wants_cpus`: the CPUs have to be stated, even where the scheduler's own default would feed the GPUs.
     """
     vram_mb = math.ceil(_vram_gb(need, units, landings) * MB_PER_GB)
     fractions = [(landing.node, _fraction_of_node(landing, units)) for landing in landings]
@@ -116,14 +116,17 @@ def _part(total: int | None, fraction: float) -> int | None:
 def _unstated_cpus(
     need: Need, landings: Sequence[Landing], wanted: bool, share_cpus: int | None, allowed: Span
 ) -> int | None:
-    """None leaves it to Slurm's default, which serves unless it is too many for a node or too few for a limit."""
+    """Enough to feed the GPUs, within the job's share. None where Slurm's own default is as many, and is allowed."""
     fair = max(1, least_of(share_cpus, allowed.most) or 0) if share_cpus is not None or allowed.most else None
+    enough = max(allowed.least, least_of(_CPUS_PER_GPU * need.gpu_count, fair) or 1)
     if wanted:
-        return max(allowed.least, least_of(_CPUS_PER_GPU * need.gpu_count, fair) or 1)
-    by_default = max((landing.partition.default_cpus_per_gpu or 0) * need.gpu_count for landing in landings)
-    if allowed.most is not None and by_default > allowed.most:
+        return enough
+    for_gpus = [(landing.partition.default_cpus_per_gpu or 0) * need.gpu_count for landing in landings]
+    if allowed.most is not None and max(for_gpus) > allowed.most:
         return max(allowed.least, fair or 1)
-    return allowed.least if allowed.least > 1 else None
+    shared_nodes = (cpus or 1 for cpus, landing in zip(for_gpus, landings) if not landing.partition.whole_node)
+    default_serves = all(cpus >= enough for cpus in shared_nodes) and allowed.least <= 1
+    return None if default_serves else enough
 
 
 def _in_equal_parts(cpus: int, tasks: int, most: int | None) -> int:
