@@ -39,8 +39,16 @@ def test_saving_replaces_only_the_gpu_request(tmp_path):
     assert saved_into(tmp_path / "job.sh", script) == (
         "#!/bin/sh\n# gpupick: 80gb+, A100, 3h\n#SBATCH -J x  # mine\n#SBATCH --time=03:00:00\n"
         "#SBATCH --partition=gpu\n"
-        "#SBATCH --nodes=1\n#SBATCH --gres=gpu:a100l:1,VramPerGpu:80G\n#SBATCH --mem=80G\n\nrun\n#SBATCH -p late"
+        "#SBATCH --nodes=1\n#SBATCH --gres=gpu:a100l:1,VramPerGpu:80G\n#SBATCH --cpus-per-task=4\n"
+        "#SBATCH --mem=80G\n\nrun\n#SBATCH -p late"
     )
+
+
+@pytest.mark.parametrize("own", ["--cpus-per-gpu=9", "--ntasks=8"])
+def test_an_estimate_of_cpus_leaves_the_scripts_own_alone(tmp_path, own):
+    saved = saved_into(tmp_path / "job.sh", f"#!/bin/sh\n#SBATCH {own}\nrun\n")
+    assert own in saved
+    assert "--cpus-per-task" not in saved
 
 
 def test_saving_twice_changes_nothing_and_keeps_mode_and_line_ends(tmp_path):

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from gpupick.advise import advise, most_serious_first
+from gpupick.advise.command import plan_with_command, with_command_in_mind
+from gpupick.advise.launching import launching
 from gpupick.advise.reach import describe_reach
 from gpupick.catalog import load_catalog
 from gpupick.model import Finding, Fit, Inventory, Job, Need, Request, UsageError
 from gpupick.model.scheduler import Form, Scheduler
 from gpupick.need.names import canonical
-from gpupick.plan import Plan, plan
+from gpupick.plan import Plan
 from gpupick.plan.validity import require_known_names
 from gpupick.sources import scheduler_of
 
@@ -78,10 +80,13 @@ class Answer:
 def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequence[str] = ()) -> Answer:
     """`notes` say how the need's words were read; they join the findings."""
     job = job or Job()
-    need = canonical(need, inventory.catalog or load_catalog())
+    catalog = inventory.catalog or load_catalog()
+    need = canonical(need, catalog)
     require_known_names(inventory, need, job)
-    planned = plan(inventory, need, job)
-    return Answer(planned, tuple(most_serious_first([*note_findings(notes), *advise(planned)])))
+    planned, of_the_command = plan_with_command(inventory, need, job, catalog)
+    of_the_command += launching(planned, planned.request) if planned.request else ()
+    advice = (with_command_in_mind(finding, job) for finding in advise(planned))
+    return Answer(planned, tuple(most_serious_first([*note_findings(notes), *of_the_command, *advice])))
 
 
 def note_findings(notes: Sequence[str]) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""The program against the GPUs: its build, its launcher, and what sharing a card means for it."""
+"""The program against the GPUs: its build, and what sharing a card means for it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from gpupick.model import Finding, Request
 from gpupick.model.conditions import version_of
-from gpupick.model.units import listing, plural
+from gpupick.model.units import listing
 from gpupick.plan import Plan
 
 _GREEN_CONTEXTS = "a program that you can change may confine itself to some SMs with CUDA green contexts"
@@ -54,23 +54,4 @@ def part_of_a_gpu(plan: Plan, request: Request) -> Iterator[Finding]:
             yield Finding("isolation", "hint", _ISOLATION.get(sharing, _TAKING_TURNS), "for isolation ask for `mig`")
 
 
-def launcher_settings(plan: Plan, request: Request) -> Iterator[Finding]:
-    gpus, nodes = plan.need.gpu_count, request.nodes
-    if request.launcher == "lightning":
-        message = "Lightning must be told the layout that Slurm gives it"
-        yield Finding("launcher", "hint", message, f"set `devices={gpus}` and `num_nodes={nodes}` on the Trainer")
-    elif request.launcher is None and gpus * nodes > 1 and request.job.command:
-        message = f"the command runs as one process on each node, and must itself use {plural(gpus, 'GPU')}"
-        yield Finding("launcher", "hint", message, "otherwise add `--launcher torchrun`, `lightning`, `mpi` or `vllm`")
-    if request.job.array:
-        message = "each task of the array gets this whole request"
-        yield Finding("array", "hint", message, "the program finds its index in SLURM_ARRAY_TASK_ID")
-
-
-def command_quoted(plan: Plan, request: Request) -> Iterator[Finding]:
-    if len(plan.job.command) == 1 and " " in plan.job.command[0]:
-        message = "the command is one quoted word, so all of it is taken as the program's name"
-        yield Finding("command-quoted", "warning", message, "leave the quotes out, or write `-- bash -c '...'`")
-
-
-RULES = (part_of_a_gpu, launcher_settings, command_quoted, cuda_versions)
+RULES = (part_of_a_gpu, cuda_versions)

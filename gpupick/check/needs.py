@@ -65,7 +65,7 @@ def _with_amounts(need: Need, ask: SlurmAsk) -> Need:
     cpus = ask.cpus_per_task * (shape.tasks_per_node or 1) if ask.cpus_per_task else None
     mem_mb = ask.mem_mb or (ask.mem_per_gpu_mb or 0) * gpus or (ask.mem_per_cpu_mb or 0) * (cpus or 1)
     return replace(
-        need,
+        need.spread_over(1),  # the script has chosen its nodes
         gpus=gpus if gpus > 1 and not need.takes_part_of_a_gpu else None,
         nodes=shape.nodes if shape.nodes > 1 else None,
         cpus=cpus,

@@ -94,8 +94,10 @@ def _job_arguments(job: Job) -> list[str]:
         "array": job.array,
         "container": job.container,
         "reservation": job.reservation,
+        "wrap": job.wrap,
     }
-    return [*_stated(options), "--", *job.command] if job.command else _stated(options)
+    command = ["--", *job.command] if job.command else []
+    return [*_stated(options), *job.options, *command]
 
 
 def _stated(options: dict[str, str | None]) -> list[str]:

@@ -18,6 +18,7 @@ from gpupick.slurm.forms.stating import options
 MOST_MB = 1
 # Options that would fight the request, and so go even where it does not set them.
 _REPLACED = ("partition", "constraint", "nodelist", "exclude", *GPU_OPTIONS, *MEMORY_OPTIONS)
+_TASKS = {"ntasks", "ntasks-per-node", "ntasks-per-gpu"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def prepare_save(path: str, answer: api.Answer, form: str) -> Save:
     is_script = before is not None and (before.startswith("#!") or PREFIX in before)
     if before is None or not is_script or not _has_directives(text):
         return Save(path, before, text)
-    need = _with_time_and_cpus_of(answer.need, before)
+    need = _with_time_and_cpus_of(answer, before)
     request = api.pick(answer.plan.inventory, need, answer.plan.job).request
     if request is None:
         raise UsageError(f"nothing fits with the time and CPUs that `{path}` asks for", "give them in the need")
@@ -65,8 +66,11 @@ def prepare_save(path: str, answer: api.Answer, form: str) -> Save:
 def merge_into(script: str, request: Request) -> str:
     """The script with the request's #SBATCH lines and need comment in place of its own."""
     settings = options(request)
-    if stated_options(script).keys() & {"ntasks", "ntasks-per-node", "ntasks-per-gpu"}:
+    stated = stated_options(script).keys()
+    if stated & _TASKS:
         settings.pop("ntasks-per-node", None)  # the task layout is the script's business
+    if not request.need.cpus and stated & {*_TASKS, "cpus-per-gpu"}:
+        settings.pop("cpus-per-task", None)  # an estimate for one layout says nothing of another
     dropped = list(_REPLACED)
     if "cpus-per-task" in settings:
         dropped.append("cpus-per-gpu")  # Slurm takes only one of the two
@@ -78,15 +82,15 @@ def merge_into(script: str, request: Request) -> str:
     return "".join(lines)
 
 
-def _with_time_and_cpus_of(need: Need, script: str) -> Need:
+def _with_time_and_cpus_of(answer: api.Answer, script: str) -> Need:
     """What the script says of its time and CPUs beats an assumption."""
-    stated = stated_options(script)
-    minutes, cpus = parse_minutes(stated.get("time", "")), stated.get("cpus-per-task", "")
-    return replace(
-        need,
-        hours=need.hours or (minutes / 60 if minutes else None),
-        cpus=need.cpus or (int(cpus) if cpus.isdecimal() and len(cpus) < 6 else None),
-    )
+    need, stated = answer.need, stated_options(script)
+    minutes, written = parse_minutes(stated.get("time", "")), stated.get("cpus-per-task", "")
+    cpus = int(written) if written.isdecimal() and len(written) < 6 else None
+    is_the_estimate = answer.request is not None and cpus == answer.request.cpus_per_task
+    if cpus and not need.cpus and not is_the_estimate:
+        need = replace(need, cpus=cpus * answer.plan.job.tasks_per_node(need))
+    return replace(need, hours=need.hours or (minutes / 60 if minutes else None))
 
 
 def _current(path: str) -> str | None:

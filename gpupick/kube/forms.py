@@ -10,7 +10,7 @@ from gpupick.kube.claims import expressions
 from gpupick.kube.conventions import HOSTNAME_LABEL, NODE_NAME
 from gpupick.kube.emitter import Inline, Noted, Verbatim, Wrapped, emit
 from gpupick.kube.emitter import scalar as scalar
-from gpupick.launch import task_words
+from gpupick.launch.starting import task_words
 from gpupick.model import Claim, Job, Need, Request, Requirement, Site, Taint, UsageError
 from gpupick.model.scheduler import Form
 from gpupick.model.units import format_memory
@@ -113,7 +113,7 @@ def _container(request: Request) -> Data:
     return {
         "name": "main",
         "image": image_of(request),
-        "command": command if request.job.command else Noted(command, "put your own here"),
+        "command": command if request.job.command or request.job.wrap else Noted(command, "put your own here"),
         "resources": {
             "requests": Inline(host),
             "limits": {**host, **{gres.name: gres.count for gres in request.gres}},
@@ -124,9 +124,6 @@ def _container(request: Request) -> Data:
 
 
 def _command(request: Request) -> list[str]:
-    # Without srun there is nothing to replace mpirun with, or to tell several nodes where to meet.
-    if request.launcher == "mpi" or request.nodes > 1:
-        request = replace(request, launcher=None)
     # The kubelet would expand $(NAME) and halve $$.
     return [re.sub(r"\$(?=\$|\([A-Z_][A-Z0-9_]*\))", "$$", word) for word in task_words(request)]
 

@@ -118,7 +118,7 @@ class _Proposer:
             tolerations=tolerations,
             claim=claim,
             unchecked=self.offline,
-            launcher=self.job.how_launched,
+            launcher=self.job.how_launched if need.node_count == 1 else None,  # nothing tells Pods where to meet
             site=self.inventory.site,
         )
         return Candidate(self.inventory, request, reached, pairing)

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, fields, replace
 
 from gpupick.model.cards import FP64_HEAVY_TFLOPS
+from gpupick.model.command import Command, commands_in, read_command
 from gpupick.model.conditions import CONDITIONS, Condition
-from gpupick.model.launchers import TASK_PER_GPU, recognise
+from gpupick.model.counts import Count, counts_in, tasks_on_each
+from gpupick.model.launchers import TASK_PER_GPU
+
+# Beyond these an amount is a slip, on any cluster.
+MOST_GPUS, MOST_NODES, MOST_CPUS = 1024, 100_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,9 @@ class Need:
     no_gaming_cards: bool = False
     cuda: str | None = None  # the version that the program is built with
     cuda_or_newer: bool = False
+    gpus_in_total: bool = False  # `gpus` counts over the whole job, and planning chooses the nodes
+    cpus_in_total: bool = False  # likewise; this and the next go only with gpus_in_total
+    host_mem_in_total: bool = False
 
     @property
     def gpu_count(self) -> int:
@@ -56,7 +65,7 @@ class Need:
 
     @property
     def total_gpus(self) -> int:
-        return self.gpu_count * self.node_count
+        return self.gpu_count * (1 if self.gpus_in_total else self.node_count)
 
     @property
     def fp64_floor(self) -> float | None:
@@ -80,6 +89,20 @@ class Need:
         """With all that `other` states in place of its own."""
         stated = (field.name for field in fields(other) if getattr(other, field.name) != field.default)
         return replace(self, **{name: getattr(other, name) for name in stated})
+
+    def spread_over(self, nodes: int) -> Need:
+        """With its totals divided among that many nodes, and rounded up."""
+        cpus, host_mem_gb = self.cpus, self.host_mem_gb
+        return replace(
+            self,
+            gpus=math.ceil(self.gpu_count / nodes),
+            nodes=nodes if nodes != self.node_count else self.nodes,
+            cpus=math.ceil(cpus / nodes) if cpus and self.cpus_in_total else cpus,
+            host_mem_gb=round(host_mem_gb / nodes, 4) if host_mem_gb and self.host_mem_in_total else host_mem_gb,
+            gpus_in_total=False,
+            cpus_in_total=False,
+            host_mem_in_total=False,
+        )
 
     def vram_met_by(self, vram_gb: float) -> bool:
         floor = self.min_vram_gb or 0
@@ -107,8 +130,27 @@ class Job:
     wrap: str | None = None  # shell code, in place of a command
 
     @property
+    def launch(self) -> Command:
+        """The command, read. Of shell code, the command whose launcher counts most."""
+        if not self.wrap:
+            return read_command(tuple(self.command))
+        launched = (command for command in commands_in(self.wrap) if command.starter or command.spawner)
+        return max(launched, key=_size, default=Command())
+
+    @property
     def how_launched(self) -> str | None:
-        return self.launcher or recognise(self.command)
+        return self.launcher or self.launch.launcher
+
+    @property
+    def counts(self) -> list[Count]:
+        """What its launchers' options state. `single` takes the command as it is."""
+        return [] if self.launcher == "single" else counts_in(self.launch, self.how_launched)
 
     def tasks_per_node(self, need: Need) -> int:
-        return need.gpu_count if self.how_launched in TASK_PER_GPU else 1
+        if self.how_launched not in TASK_PER_GPU:
+            return 1
+        return tasks_on_each(self.counts, need.node_count, need.gpu_count)
+
+
+def _size(command: Command) -> int:
+    return math.prod(count.amount for count in counts_in(command, command.launcher))

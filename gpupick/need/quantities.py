@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from gpupick.model.need import MOST_CPUS, MOST_GPUS, MOST_NODES
 from gpupick.model.units import number
 from gpupick.need.amounts import QUANTITIES
 from gpupick.need.statement import Statement
@@ -12,7 +13,7 @@ from gpupick.need.tokens import Bound, Kind, Per, Token, kind_at, of_kind
 VRAM_SIZES = (Kind.SIZE, Kind.VRAM_SIZE)
 # Beyond these an amount is a slip, on any cluster.
 _LEAST = 0.001
-_MOST = {Kind.GPUS: 1024, Kind.NODES: 100_000, Kind.CPUS: 100_000, Kind.HOST_SIZE: 2**20}
+_MOST = {Kind.GPUS: MOST_GPUS, Kind.NODES: MOST_NODES, Kind.CPUS: MOST_CPUS, Kind.HOST_SIZE: 2**20}
 
 
 def read_quantities(statement: Statement) -> None:
@@ -26,8 +27,10 @@ def read_quantities(statement: Statement) -> None:
     _read_gpus(statement, of_kind(tokens, Kind.GPUS))
     for token in of_kind(tokens, Kind.CPUS):
         statement.set(token, "cpus", math.ceil(_per_node(statement, token, _count(statement, token))))
+        _mark_total(statement, token, "cpus_in_total")
     for token in of_kind(tokens, Kind.HOST_SIZE):
         statement.set(token, "host_mem_gb", round(_per_node(statement, token, token.value), 4))
+        _mark_total(statement, token, "host_mem_in_total")
     for token in of_kind(tokens, *VRAM_SIZES):
         _read_vram(statement, token)
 
@@ -80,11 +83,26 @@ def _read_gpus(statement: Statement, counts: list[Token]) -> None:
 
 def _spread(statement: Statement, token: Token) -> None:
     """A total of GPUs gives the nodes if the GPUs per node are known, and else the GPUs per node."""
+    if not {"gpus", "nodes"} & statement.fields.keys():  # only a cluster can tell how many nodes hold them
+        statement.set(token, "gpus", _count(statement, token))
+        if statement.fields["gpus"] > 1:
+            statement.fields["gpus_in_total"] = True
+        return
+    if statement.fields.get("gpus_in_total"):
+        statement.set(token, "gpus", _count(statement, token))
+        return
     known, wanted = ("gpus", "nodes") if "gpus" in statement.fields else ("nodes", "gpus")
     quotient, remainder = divmod(_count(statement, token), statement.fields.get(known, 1))
     if remainder:
         raise statement.error(token, "{} cannot be spread evenly over the nodes", "give the GPUs per node")
     statement.set(token, wanted, quotient)
+
+
+def _mark_total(statement: Statement, token: Token, field: str) -> None:
+    """While the nodes are open, an amount that is not per node stays a total."""
+    grows_with_cpus = token.per is Per.CPU and statement.fields.get("cpus_in_total")
+    if statement.fields.get("gpus_in_total") and (token.per in (Per.GPU, Per.EACH, Per.TOTAL) or grows_with_cpus):
+        statement.fields[field] = True
 
 
 def _per_node(statement: Statement, token: Token, amount: float) -> float:

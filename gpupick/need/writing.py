@@ -17,13 +17,15 @@ def describe(need: Need) -> str:
 def _shape(need: Need) -> Iterator[str]:
     if need.nodes:
         yield plural(need.nodes, "node")
-    if need.gpus:
+    if need.gpus and need.gpus_in_total:
+        yield f"{plural(need.gpus, 'gpu')} in total"
+    elif need.gpus:
         gpus = plural(need.gpus, "gpu")
         yield f"{gpus} per node" if need.node_count > 1 else gpus
     yield from (f"node={name}" for name in need.node_names)
     if need.cpus:
-        yield plural(need.cpus, "cpu")
+        yield plural(need.cpus, "cpu") + (" in total" if need.cpus_in_total else "")
     if need.host_mem_gb:
-        yield f"{number(need.host_mem_gb)}gb ram"
+        yield f"{number(need.host_mem_gb)}gb ram" + (" in total" if need.host_mem_in_total else "")
     if need.hours:
         yield duration(to_minutes(need.hours))

@@ -1,0 +1,38 @@
+"""How vLLM divides a model over a job's GPUs."""
+
+from __future__ import annotations
+
+import math
+
+from gpupick.model import Need
+from gpupick.model.command import Call, Command
+from gpupick.model.counts import counts_in, product
+from gpupick.model.launchers import PIPELINE_SIZE, TENSOR_SIZE, Measure
+
+
+def missing_sizes(call: Call, need: Need) -> list[str] | None:
+    """The options that give every GPU work: by tensor within a node, and else by stage. None if none would."""
+    if _sizes_are_unknown(call):
+        return []
+    given = product(counts_in(Command((call,)), None))
+    left, remainder = divmod(need.total_gpus, given.amount if given else 1)
+    if remainder:
+        return None
+    sizes = []
+    if not call.flag(TENSOR_SIZE):
+        # It must divide the model's attention heads, and only a power of two does so for most models.
+        within_a_node = math.gcd(left, need.gpu_count)
+        tensor = within_a_node & -within_a_node
+        left //= tensor
+        sizes += [f"--tensor-parallel-size={tensor}"] if tensor > 1 else []
+    elif need.node_count % left:  # the user's size leaves GPUs of a node idle
+        return None
+    if left == 1:
+        return sizes
+    return None if call.flag(PIPELINE_SIZE) else [*sizes, f"--pipeline-parallel-size={left}"]
+
+
+def _sizes_are_unknown(call: Call) -> bool:
+    """They may stand in a file, which an option would override, or in a variable."""
+    sizes = (flag for flag in call.flags if call.tool.measure_of(flag.name) is Measure.FACTOR)
+    return bool(call.flag("--config")) or not all(flag.value.isdecimal() for flag in sizes)
