@@ -148,6 +148,14 @@ def slurm_variables(plan: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("command-quoted", "warning", message, "write its value instead")
 
 
+def total_in_each_pod(plan: Plan, request: Request) -> Iterator[Finding]:
+    tasks = first(request.job.counts, Measure.TASKS)
+    if tasks and request.nodes > 1:
+        message = f"each of the {request.nodes} Pods runs all of `{tasks.words}`, with its own GPUs alone"
+        yield Finding("launcher", "warning", message, "keep to one node, or use an operator for MPI")
+
+
+_OF_A_MANIFEST = (slurm_variables, total_in_each_pod)
 _OF_ANY_JOB = (workers_not_started, program_counts_gpus, devices_named, command_quoted)
 _OF_A_SCRIPT = (options_added, mpirun_replaced, step_options_misplaced, notebook_tunnel, nodes_left_idle, array_index)
 
@@ -156,5 +164,5 @@ def launching(plan: Plan, request: Request) -> Iterator[Finding]:
     in_a_script = (
         scheduler_of(plan.inventory.cluster).usual_form(plan.need, plan.job, request.site).name == DEFAULT_FORM
     )
-    for rule in (*_OF_ANY_JOB, *(_OF_A_SCRIPT if in_a_script else (slurm_variables,))):
+    for rule in (*_OF_ANY_JOB, *(_OF_A_SCRIPT if in_a_script else _OF_A_MANIFEST)):
         yield from rule(plan, request)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,10 +32,16 @@ def abilities_in(job: Job) -> Iterator[Ability]:
     for sign in command_signs() if text else ():
         if sign.need:
             shown = [_whole_words(found) for found in re.finditer(sign.pattern, text)]
-            found = [Ability(sign.need, said, not (sign.need.fp64 or _STORAGE.search(said))) for said in shown]
-            found = [ability for ability in found if "/" not in ability.words.partition("=")[2]]
-            if found:
-                yield max(found, key=lambda ability: ability.essential)
+            yield from _ability(sign.need, shown)
+
+
+def _ability(need: Need, shown: Sequence[str]) -> Iterator[Ability]:
+    """Every card computes in double precision, if slowly. A file's name says nothing of the card."""
+    essential = [] if need.fp64 else [words for words in shown if not _STORAGE.search(words) and "/" not in words]
+    if essential:
+        yield Ability(need, essential[0], essential=True)
+    elif welcome := [words for words in shown if need.fp64 or "/" not in words]:
+        yield Ability(need, welcome[0], essential=False)
 
 
 def with_ability(need: Need, ability: Ability) -> Need:

@@ -18,7 +18,7 @@ from gpupick.need import describe
 
 _VISIBLE_DEVICES = re.compile(r"(?:CUDA|HIP|ROCR)_VISIBLE_DEVICES=(.*)")
 _UNFILLED = re.compile(r"|0+|\$(?!\{?SLURM_).*")
-_AGREE = "change one of the two, or leave it out: gpupick fills in what is missing"
+_AGREE = "change one of the two, or leave the option out; `--launcher single` takes the command as it is"
 _SHARE = "ask for a GPU for each rank, or add `--launcher mpi` if the ranks are to share the GPUs"
 
 
@@ -30,7 +30,7 @@ class Shaped(NamedTuple):
 def shaped_by_command(need: Need, job: Job) -> Shaped:
     """With the GPUs, nodes and CPUs that the launchers' options count. Raises UsageError if the need says otherwise."""
     _require_usable(job)
-    stated = _stated(need, job)
+    stated = [*_counts_of(need), *_gpus_and_nodes(need, job)]
     shaped = _with_shape(need, stated, job)
     shaped = _with_cpus(shaped, job)
     _require_sensible(shaped, job)
@@ -45,11 +45,6 @@ def contradiction(need: Need, job: Job) -> UsageError | None:
     except UsageError as error:
         return error
     return None
-
-
-def cpus_for_each_task(cpus: int, need: Need, job: Job) -> Need:
-    """The part of a need that `--cpus-per-task` states. The command may be all that says how many tasks there are."""
-    return _cpus_of_tasks(cpus, _with_shape(need, _stated(need, job), job), job)
 
 
 def visible_devices(job: Job) -> Count | None:
@@ -82,10 +77,6 @@ def _require_sensible(need: Need, job: Job) -> None:
     if too_many and job.counts:
         largest = max(job.counts, key=lambda count: count.amount)
         raise UsageError(f"a job cannot have the command's `{largest.words}`", "check the amount")
-
-
-def _stated(need: Need, job: Job) -> list[Count]:
-    return [*_counts_of(need), *_gpus_and_nodes(need, job)]
 
 
 def _counts_of(need: Need) -> Iterator[Count]:
@@ -208,21 +199,16 @@ def _meaning(count: Count) -> str:
     return f"{plural(count.amount, 'GPU')} {where}"
 
 
-def _cpus_of_tasks(cpus: int, need: Need, job: Job) -> Need:
-    tasks = job.tasks_per_node(need)  # all of them, while the nodes are open
-    grows_with_gpus = need.gpus_in_total and tasks > 1 and not first(job.counts, Measure.TASKS_PER_NODE)
-    return Need(cpus=cpus * tasks, cpus_in_total=grows_with_gpus)
-
-
 def _with_cpus(need: Need, job: Job) -> Need:
     each = first(job.counts, Measure.CPUS_PER_TASK)
     if each is None:
         return need
-    wanted = _cpus_of_tasks(each.amount, need, job)
+    tasks = job.tasks_per_node(need)  # all of the job's, while its nodes are open
+    cpus = each.amount * tasks
     if not need.cpus:
-        return need.overlaid(wanted)
-    if need.cpus < (wanted.cpus or 0) and not need.gpus_in_total:
-        message = f"the command's `{each.words}` ({wanted.cpus} CPUs on each node) contradicts the need"
+        return replace(need, cpus=cpus, cpus_in_total=need.gpus_in_total and tasks > 1)
+    if need.cpus < cpus and not need.gpus_in_total:
+        message = f"the command's `{each.words}` ({cpus} CPUs on each node) contradicts the need"
         raise UsageError(f"{message}, which says `{describe(need)}`", _AGREE)
     return need
 

@@ -132,29 +132,33 @@ def settings_in(words: Sequence[str]) -> Iterator[Flag]:
 def _call_at(words: tuple[str, ...]) -> Call | None:
     for tool in TOOLS:
         if length := _head_length(words, tool):
-            head, rest = words[:length], words[length:]
-            if not tool.runs_a_program:
-                return Call(tool, head, tuple(settings_in(rest)))
-            call = Call(tool, head, tuple(_leading_flags(rest, tool)))
-            rest = words[len(call.words) :]
-            operands = tuple(takewhile(_ASSIGNMENT.match, rest)) if tool is ENV else rest[: tool.operands]
-            return call._replace(operands=operands) if len(rest) > len(operands) else None  # `mpirun --version`
+            return _call_of(tool, words[:length], words[length:])
     return None
 
 
+def _call_of(tool: Tool, head: tuple[str, ...], words: tuple[str, ...]) -> Call | None:
+    """None if it has no program to run, as in `mpirun --version`."""
+    flags = _leading_flags(words, tool) if tool.runs_a_program else settings_in(words)
+    call = Call(tool, head, tuple(flag._replace(name=tool.in_full(flag.name)) for flag in flags))
+    if not tool.runs_a_program:
+        return call
+    rest = words[len(call.words) - len(head) :]
+    operands = tuple(takewhile(_ASSIGNMENT.match, rest)) if tool is ENV else rest[: tool.operands]
+    return call._replace(operands=operands) if len(rest) > len(operands) else None
+
+
 def _head_length(words: Sequence[str], tool: Tool) -> int:
-    start = 0
+    """How many words it takes to name the tool; 0 if they name another."""
+    start, lead = 0, ""
     if words and is_python(words[0]):
-        start = 1 + len(list(takewhile(_PYTHON_SWITCH.fullmatch, words[1:])))
-        if "-m" not in words[start : start + 1]:
+        switches = len(list(takewhile(_PYTHON_SWITCH.fullmatch, words[1:])))
+        if "-m" not in words[switches + 1 : switches + 2]:
             return 0
-        start += 1
-    if start >= len(words):
-        return 0
-    head = [os.path.basename(words[start]), *words[start + 1 : start + _LONGEST_HEAD]]
-    found = re.match(rf"(?:{tool.head})(?= |$)", " ".join(head))
-    length = found[0].count(" ") + 1 if found else 0
-    return start + length if found and " ".join(head[:length]) == found[0] and " " not in head[0] else 0
+        start, lead = switches + 2, "-m "
+    head = [word.replace(" ", "_") for word in words[start : start + _LONGEST_HEAD]]  # a space parts only words
+    text = " ".join([*map(os.path.basename, head[:1]), *head[1:]])
+    found = re.compile(rf"(?:{tool.head})(?= |$)").match(lead + text, len(lead))
+    return start + found[0].count(" ") + 1 if found else 0
 
 
 def _leading_flags(words: Sequence[str], tool: Tool) -> Iterator[Flag]:

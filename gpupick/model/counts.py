@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gpupick.model.command import Call, Command, Flag, settings_in
 from gpupick.model.launchers import LIGHTNING_COUNTS, MPIRUN, SRUN, TORCHRUN, Measure
 
-_NUMBER = "[1-9][0-9]{0,5}"
+_NUMBER = "[1-9][0-9]{0,17}"
 _INDICES = re.compile(r"(?:localhost:)?\[?([0-9]+(?:, ?[0-9]+)*),?\]?")
 
 

@@ -37,7 +37,7 @@ class Tool(NamedTuple):
 
     name: str
     role: Role
-    head: str  # a pattern for its first words, with `python -m` taken off and the program's folder too
+    head: str  # a pattern for its first words, after any `python -m` and without the program's folder
     switches: str = ""  # the options that take no value, where most do
     valued: str | None = None  # the options that take one, where most do not
     doubles: str = ""  # those that take two
@@ -51,6 +51,13 @@ class Tool(NamedTuple):
         if self.valued is not None:
             return int(option in self.valued.split())
         return int(option not in self.switches.split())
+
+    def in_full(self, option: str) -> str:
+        """Python's argparse takes the start of an option, and people do write `--nnode`."""
+        if self.role is not Role.SPAWNS or not option.startswith("--"):
+            return option
+        meant = [name for names in self.counts for name in names.split() if name.startswith(option)]
+        return meant[0] if len(meant) == 1 else option
 
     def measure_of(self, option: str) -> Measure | None:
         return next((measure for names, measure in self.counts.items() if option in names.split()), None)
@@ -143,7 +150,7 @@ TENSOR_SIZE, PIPELINE_SIZE = "--tensor-parallel-size -tp", "--pipeline-parallel-
 VLLM = Tool(
     "vllm",
     Role.SPAWNS,
-    r"vllm(\.entrypoints\.cli\.main)? (serve|run-batch|bench (latency|throughput))|vllm\.\S+",
+    r"vllm(\.entrypoints\.cli\.main)? (serve|run-batch|bench (latency|throughput))|vllm\.entrypoints\.\S+",
     counts={
         TENSOR_SIZE: Measure.FACTOR,
         PIPELINE_SIZE: Measure.FACTOR,
@@ -157,7 +164,7 @@ VLLM = Tool(
 JUPYTER = Tool(
     "jupyter",
     Role.SERVES_NOTEBOOKS,
-    r"jupyter[ -](lab|notebook|nbclassic|server)(?! (list|stop|build|clean|password)\b)|jupyterlab|notebook",
+    r"jupyter[ -](lab|notebook|nbclassic|server)(?! (list|stop|build|clean|password)\b)|(?<=-m )(jupyterlab|notebook)",
     runs_a_program=False,
 )
 

@@ -18,7 +18,7 @@ def spread(need: Need, job: Job, planned: Callable[[Need], Plan]) -> Plan:
         return planned(need.spread_over(need.node_count))
     one_gpu = planned(replace(need.spread_over(need.gpu_count), nodes=None))
     at_home = {fit.pool for fit in one_gpu.fits if fit.suitable}
-    shapes = _shapes(need, job, _largest_node(one_gpu.inventory))
+    shapes = _shapes(need, job, one_gpu.inventory)
 
     def drawback(plan: Plan) -> tuple[bool, Resort]:
         return not at_home.issuperset(plan.reached), plan.reserve
@@ -34,14 +34,16 @@ def spread(need: Need, job: Job, planned: Callable[[Need], Plan]) -> Plan:
     return next((plan for plan in plans if plan.need.gpu_count <= largest), plans[0])
 
 
-def _largest_node(inventory: Inventory) -> int:
-    if inventory.cluster.origin == "offline":
-        return _USUAL_NODE
-    return max((pool.count for pool in inventory.pools if pool.kind == "whole"), default=0)
-
-
-def _shapes(need: Need, job: Job, largest_node: int) -> list[Need]:
+def _shapes(need: Need, job: Job, inventory: Inventory) -> list[Need]:
     """Launchers want as many GPUs on every node. There is always one shape, so that what rules it out can be told."""
-    total = need.gpu_count
+    total, pools = need.gpu_count, [pool for pool in inventory.pools if pool.kind == "whole"]
+    if inventory.cluster.origin == "offline":
+        largest_node, most_nodes = _USUAL_NODE, total
+    else:
+        largest_node, most_nodes = (
+            max((pool.count for pool in pools), default=0),
+            sum(len(pool.nodes) for pool in pools),
+        )
     even = [need.spread_over(total // gpus) for gpus in range(min(total, largest_node), 0, -1) if total % gpus == 0]
-    return [shape for shape in even if not contradiction(shape, job)] or even[:1] or [need.spread_over(1)]
+    possible = [shape for shape in even if shape.node_count <= most_nodes and not contradiction(shape, job)]
+    return possible or even[:1] or [need.spread_over(1)]
