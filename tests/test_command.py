@@ -103,14 +103,8 @@ def test_a_contradiction_is_an_error_that_names_both(need, command, named):
         ("gpu", "./notebook x", "./notebook x"),
         ("gpu", "x -o a_$SLURM_JOB_ID.$USER", """x -o a_"$SLURM_JOB_ID"'.$USER'"""),
         ("gpu", "x '${SLURM_JOB_ID:-$(id)}'", "x '${SLURM_JOB_ID:-$(id)}'"),
-        (
-            "2 gpus",
-            "mpirun -x A=b -x PATH --mca btl ^ib --bind-to none python t.py",
-            "srun --cpus-per-task=4 --cpu-bind=none env A=b 'OMPI_MCA_btl=^ib' python t.py",
-        ),
-        ("2 gpus", "mpirun -np 2 lmp -pk gpu 2", "srun --cpus-per-task=4 lmp -pk gpu 2"),
-        ("2 gpus", "mpirun --rankfile r solve", "mpirun --rankfile r solve"),
-        ("2 gpus", "conda run -n e mpirun solve", "conda run -n e mpirun solve"),
+        ("2 gpus", "mpirun -x A=b --mca btl self --oversubscribe x", "mpirun -x A=b --mca btl self --oversubscribe x"),
+        ("2 gpus", "A=b srun -l x", "srun --cpus-per-task=8 -l env A=b x"),
         (
             "2 nodes",
             "python t.py fit --trainer.strategy=ddp",
@@ -120,6 +114,18 @@ def test_a_contradiction_is_an_error_that_names_both(need, command, named):
 )
 def test_only_what_is_missing_is_added(need, command, line):
     assert last_line(need, command) == line
+
+
+def test_ranks_get_the_container_and_are_left_the_gpus_that_they_assign():
+    line = last_line("2 gpus", "mpirun -np 4 lmp -pk gpu 2", launcher="mpi", container="i.sif")
+    assert line == "mpirun -np 4 apptainer exec --nv i.sif lmp -pk gpu 2"
+
+
+def test_ranks_under_mpirun_share_the_gpus_in_turn(fake_program):
+    fake_program("mpirun", 'shift 2; for rank in 0 1 2 3; do OMPI_COMM_WORLD_LOCAL_RANK=$rank "$@"; done')
+    fake_program("solve", "echo $CUDA_VISIBLE_DEVICES $1")
+    script = "export CUDA_VISIBLE_DEVICES=5,7\n" + answer("2 gpus", "mpirun -np 4 solve x", launcher="mpi").text()
+    assert subprocess.run(["bash"], input=script, text=True, capture_output=True).stdout == "5 x\n7 x\n" * 2
 
 
 def test_a_static_rendezvous_is_completed_as_one():
@@ -145,6 +151,7 @@ def test_a_named_launcher_goes_behind_the_wrappers_and_single_reads_nothing():
         ("gpu", "python t.py --num_gpus 4", "the job has 1 GPU"),
         ("gpu", "srun -t 60 a", "holds for its step"),
         ("gpu", "mpirun --hostfile h a", "names hosts"),
+        ("gpu", "apptainer exec i.sif mpirun -np 8 a", "cannot start ranks"),
         ("a100", "vllm serve m --quantization fp8", "runs best with `fp8`"),
     ],
 )

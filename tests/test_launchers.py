@@ -68,7 +68,7 @@ def test_lightning_gets_one_task_a_gpu_and_each_sees_the_nodes_gpus(execute):
 
 @pytest.mark.slurmd
 def test_mpi_ranks_each_get_their_own_gpu(execute):
-    assert execute(TWO_BY_TWO, "-c2", "--", "mpirun", "-np", "4", "program", "a b") == [
+    assert execute(TWO_BY_TWO, "-c2", "--launcher=mpi", "--", "program", "a b") == [
         f"n{1 + rank // 2} rank={rank} cpus=2 gpus={rank % 2} a b" for rank in range(4)
     ]
 
@@ -107,7 +107,7 @@ def test_deepspeed_gets_a_hostfile_on_each_node(execute, fake_program):
 
 @pytest.mark.slurmd
 def test_ranks_that_share_gpus_take_them_in_turn(execute):
-    assert execute("2 gpus", "--launcher=mpi", "--", "mpirun", "-np", "4", "program") == [
+    assert execute("2 gpus", "--launcher=mpi", "--", "srun", "-n", "4", "program") == [
         f"n1 rank={rank} cpus=2 gpus={rank % 2}" for rank in range(4)
     ]
 

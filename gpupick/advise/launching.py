@@ -41,18 +41,28 @@ def options_added(plan: Plan, request: Request) -> Iterator[Finding]:
     yield Finding("launcher", "hint", f"added to the command: {names}", fix)
 
 
-def mpirun_replaced(plan: Plan, request: Request) -> Iterator[Finding]:
-    starter = request.job.launch.starter
-    if not (request.job.command and starter and starter.tool is MPIRUN):
+def ranks_and_gpus(plan: Plan, request: Request) -> Iterator[Finding]:
+    job = request.job
+    if job.launcher == "mpi" and not job.launch.starter:
+        fix = "if each says that it is rank 0, add `--mpi=pmix`, or start the command with `mpirun`"
+        yield Finding("launcher", "hint", "srun starts the ranks", fix)
+    elif job.launcher is None and job.how_launched == "mpi" and plan.need.gpu_count > 1:
+        fix = "if the program does not choose one for each rank, add `--launcher mpi`"
+        yield Finding("launcher", "hint", "each rank sees all the GPUs of its node", fix)
+
+
+def nodes_out_of_reach(plan: Plan, request: Request) -> Iterator[Finding]:
+    command = request.job.launch
+    starter, container = command.starter, command.call(Role.CONTAINS)
+    if starter is None or starter.tool is not MPIRUN:
         return
     name = starter.head[-1]
-    if launch(request).step is not None:
-        message = f"srun starts the ranks in place of `{' '.join(starter.words)}`"
-        fix = f"if this MPI cannot start under srun, as when every rank is rank 0, `--wrap` keeps {name}"
-        yield Finding("launcher", "warning", message, fix)
-    elif (hosts := starter.flag(_NAMES_HOSTS)) and not hosts.value.startswith("localhost"):
+    if (hosts := starter.flag(_NAMES_HOSTS)) and not hosts.value.startswith("localhost"):
         message = f"the command's `{hosts}` names hosts, but Slurm chooses the nodes"
         yield Finding("launcher", "warning", message, f"leave it out: {name} learns them from Slurm")
+    if request.nodes > 1 and container and command.calls.index(container) < command.calls.index(starter):
+        message = f"inside a container, {name} cannot start ranks on the other nodes"
+        yield Finding("launcher", "warning", message, f"put `{name}` before `{container.head[0]}`")
 
 
 def step_options_misplaced(plan: Plan, request: Request) -> Iterator[Finding]:
@@ -157,7 +167,15 @@ def total_in_each_pod(plan: Plan, request: Request) -> Iterator[Finding]:
 
 _OF_A_MANIFEST = (slurm_variables, total_in_each_pod)
 _OF_ANY_JOB = (workers_not_started, program_counts_gpus, devices_named, command_quoted)
-_OF_A_SCRIPT = (options_added, mpirun_replaced, step_options_misplaced, notebook_tunnel, nodes_left_idle, array_index)
+_OF_A_SCRIPT = (
+    options_added,
+    ranks_and_gpus,
+    nodes_out_of_reach,
+    step_options_misplaced,
+    notebook_tunnel,
+    nodes_left_idle,
+    array_index,
+)
 
 
 def launching(plan: Plan, request: Request) -> Iterator[Finding]:

@@ -84,17 +84,18 @@ def _launch_of(command: Command, request: Request) -> Launch:
     step = _step_of(command, request)
     is_left_alone = command.starter is not None and step is None
     additions = _Additions() if is_left_alone else _additions(command, request)
-    narrowing = own_gpu(command, request) if step is not None else None
+    narrowing = own_gpu(command, request)
     command = _with_options(command, additions.call, additions.options)
-    if step is not None:
-        command = _without_starter(command, step)
     command, gpu_flags = _in_container(command, request)
-    line = command_line(_as_code(command))
+    if narrowing and (command.starter or step is not None):
+        command = _around_each_task(command, Call(ENV, ("bash", "-c", Code(quote(narrowing)), "-")))
+    if step is not None:
+        command = command._replace(calls=tuple(call for call in command.calls if call is not command.starter))
     return Launch(
         before=tuple(additions.before),
-        line=f"{narrowing[1]} {line}" if narrowing else line,
+        line=command_line(_as_code(command)),
         step=step,
-        in_task=(*additions.in_task, *(narrowing[:1] if narrowing else ())),
+        in_task=tuple(additions.in_task),
         added=(*(option for option in additions.options if option.startswith("-")), *gpu_flags),
     )
 
@@ -139,11 +140,9 @@ def _with_options(command: Command, call: Call | None, options: Sequence[str]) -
     return command._replace(calls=tuple(call._replace(flags=flags) if one is call else one for one in command.calls))
 
 
-def _without_starter(command: Command, step: Step) -> Command:
-    exports = [Call(ENV, ("env",), operands=step.variables)] if step.variables else []
-    starter = command.starter
-    calls = (kept for call in command.calls for kept in (exports if call is starter else [call]))
-    return command._replace(calls=tuple(calls))
+def _around_each_task(command: Command, wrapper: Call) -> Command:
+    cut = command.calls.index(command.starter) + 1 if command.starter else 0
+    return command._replace(calls=(*command.calls[:cut], wrapper, *command.calls[cut:]))
 
 
 def _in_container(command: Command, request: Request) -> tuple[Command, tuple[str, ...]]:
@@ -155,9 +154,7 @@ def _in_container(command: Command, request: Request) -> tuple[Command, tuple[st
     if image := request.job.container:
         if image.startswith("-"):  # or Apptainer would take it for an option
             image = f"./{image}"
-        container = Call(APPTAINER, ("apptainer", "exec", *gpu_flags), operands=(image,))
-        cut = command.calls.index(command.starter) + 1 if command.starter else 0
-        command = command._replace(calls=(*command.calls[:cut], container, *command.calls[cut:]))
+        command = _around_each_task(command, Call(APPTAINER, ("apptainer", "exec", *gpu_flags), operands=(image,)))
     return command, ()
 
 

@@ -13,7 +13,7 @@ from gpupick.slurm.forms.stating import flags, header, options
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _ARGUMENTS = '"$@"'
-_EXPANDS = re.compile(r'"\$')
+_EXPANDS = re.compile(r'"\$(?!@)')
 _DIFFERS_BY_TASK = re.compile(r'"\$\{?SLURM(?!_(JOB|ARRAY|SUBMIT|NNODES))')
 # What is to run once runs in the first of a command line's tasks, and its steps may use what all of them hold.
 _IN_THE_FIRST_TASK = ("((SLURM_PROCID)) && exit 0", "export SLURM_OVERLAP=1")
