@@ -159,6 +159,15 @@ def test_what_a_command_will_not_get_is_a_warning(need, command, said):
     assert said in warnings(need, command)
 
 
+@pytest.mark.parametrize(
+    ("cpus", "settings", "asked"),
+    [(64, {}, 8), (8, {}, 4), (64, {"MaxCPUsPerNode": 6}, 6), (64, {"JobDefaults": "DefCpuPerGPU=8"}, None)],
+)
+def test_any_job_gets_cpus_that_feed_its_gpus_within_its_share_and_the_limits(cpus, settings, asked):
+    cluster = inventory(node("a1", "gpu:a100:4", CPUTot=cpus), partition(**settings))
+    assert answer("2 gpus", cluster=cluster).request.cpus == asked
+
+
 def test_advice_that_the_command_would_contradict_says_so():
     findings = answer("a100", "torchrun --nproc_per_node=8 t.py").findings
     assert next(one for one in findings if one.code == "nearest-need").fix.endswith("change the command's counts")
@@ -169,6 +178,8 @@ def test_shell_code_feeds_the_need_and_runs_as_written():
     got = answer("gpu", wrap=code)
     assert (got.need, got.text().splitlines()[-1]) == (Need(gpus=2, bf16=True), code)
     assert "on the first of the 2 nodes" in warnings("2 nodes", wrap=code)
+    with pytest.raises(UsageError, match="no shell code"):
+        answer("gpu", wrap=" ")
 
 
 def test_shell_code_is_never_read_as_the_header():

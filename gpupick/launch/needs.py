@@ -188,7 +188,8 @@ def _contradiction(need: Need, counts: Sequence[Count], job: Job) -> UsageError:
         return UsageError(f"the GPUs of `{describe(need)}` cannot be spread evenly", "give the GPUs per node")
     if all(count.words for count in counts):
         return UsageError(f"the command contradicts itself: {said}", _AGREE)
-    fix = _SHARE if job.how_launched in ("mpi", "srun") else _AGREE
+    of_ranks = job.how_launched in ("mpi", "srun") and counts[0].measure is not Measure.NODES
+    fix = _SHARE if of_ranks else _AGREE
     return UsageError(f"the command's {said} contradicts the need, which says `{describe(need)}`", fix)
 
 
