@@ -59,7 +59,8 @@ def export(answer: Answer, catalog: Catalog) -> Answer:
     """The same need for a Kubernetes cluster that cannot be read."""
     job = answer.plan.job
     name = job.name and (as_label(job.name) or None)
-    return pick(_offline(catalog), replace(answer.need, node_names=()), Job(name, job.command, image=job.image))
+    exported = Job(name, job.command, image=job.image, launcher=job.launcher, wrap=job.wrap)
+    return pick(_offline(catalog), replace(answer.need, node_names=()), exported)
 
 
 @lru_cache(maxsize=1)

@@ -20,6 +20,7 @@ SCRIPT = """\
 #SBATCH --nodes=1
 #SBATCH --gres=gpu:1,VramPerGpu:20G
 #SBATCH --constraint=fp64
+#SBATCH --cpus-per-task=4
 #SBATCH --mem=20G
 #SBATCH --time=08:00:00
 

@@ -17,6 +17,7 @@ def test_one_type_is_asked_for_by_type():
         "partition": "gpu",
         "nodes": "1",
         "gres": "gpu:a100:1",
+        "cpus-per-task": "4",
         "mem": "40G",
         "time": "01:00:00",
     }
@@ -94,7 +95,8 @@ def test_an_unknown_card_fits_only_a_need_without_conditions():
 )
 def test_host_memory_pairing(words, settings, memory, expected):
     got = asked(words, node("a1", "gpu:a100:4", RealMemory=memory), partition(**settings))
-    assert {key: value for key, value in got.items() if key.startswith(("mem", "cpus"))} == expected
+    cpus = {"cpus-per-task": str(4 * int(got["gres"].rpartition(":")[2]))}
+    assert {key: value for key, value in got.items() if key.startswith(("mem", "cpus"))} == cpus | expected
 
 
 @pytest.mark.parametrize(
