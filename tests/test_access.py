@@ -99,7 +99,7 @@ def test_reservations(slurm):
     )
     with changed(lab, create, "scontrol delete ReservationName=r"):
         assert "reserved until" in gpupick("sbatch", "v100").err
-        assert "--reservation r" in gpupick("sbatch", "a100").err
+        assert "--reservation r" in gpupick("sbatch", "a100", "-v").err
         assert sorted(lab.reach(gpupick("sbatch", "fp64", "--reservation=r").out).granted) == [
             "gpu03",
             "gpu04",

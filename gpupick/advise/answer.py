@@ -16,6 +16,7 @@ from gpupick.model.scheduler import Form, Scheduler
 from gpupick.need.names import canonical
 from gpupick.plan import Plan
 from gpupick.plan.validity import require_known_names
+from gpupick.slurm.passing.feeding import with_options
 from gpupick.sources import scheduler_of
 
 
@@ -81,7 +82,8 @@ def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequen
     """`notes` say how the need's words were read; they join the findings."""
     job = job or Job()
     catalog = inventory.catalog or load_catalog()
-    need = canonical(need, catalog)
+    need, job, option_notes = with_options(canonical(need, catalog), job, catalog, inventory)
+    notes = (*notes, *option_notes)
     require_known_names(inventory, need, job)
     planned, of_the_command = plan_with_command(inventory, need, job, catalog)
     of_the_command += launching(planned, planned.request) if planned.request else ()

@@ -14,6 +14,7 @@ from gpupick.model import Finding, Inventory, Job, Need, NeedError, UsageError
 from gpupick.model.units import plural
 from gpupick.need import describe, require_possible
 from gpupick.plan import Plan, plan
+from gpupick.slurm.passing.shares import with_shares
 
 _AS_IT_IS = "change one of the two; `--launcher single` reads nothing from the command"
 
@@ -30,6 +31,9 @@ def plan_with_command(inventory: Inventory, need: Need, job: Job, catalog: Catal
         raise UsageError(message, "ask for whole GPUs; MPI ranks can share a part with `--launcher mpi`")
     abilities = [ability for ability in abilities_in(job) if with_ability(shaped, ability) != shaped]
     least = _with_essential(shaped, abilities, catalog)
+    if least.gpus_in_total and job.options:  # those that go by the task or the GPU have to know the nodes
+        least = plan(inventory, least, job).need
+    least, job = with_shares(least, job, inventory)
     planned = _with_welcome(inventory, least, job, abilities, catalog)
     if error := contradiction(planned.need, job):  # the nodes of a total are known only now
         raise error

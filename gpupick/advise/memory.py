@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from gpupick.advise.replanning import replanned
 from gpupick.model import Finding, Request
+from gpupick.model.options import states_memory
 from gpupick.model.units import MB_PER_GB, gigabytes, number, plural
 from gpupick.plan import Plan
 
@@ -21,7 +22,7 @@ _WORTHWHILE_GAIN = 4
 
 def host_memory_estimated(plan: Plan, request: Request) -> Iterator[Finding]:
     pairing = plan.pairing
-    if plan.need.host_mem_gb or not pairing.vram_mb:
+    if plan.need.host_mem_gb or states_memory(plan.job.options) or not pairing.vram_mb:
         return
     fix = "if you know better, add it to the need, like `64gb ram`"
     if request.mem_mb is None:

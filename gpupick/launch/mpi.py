@@ -9,6 +9,7 @@ from gpupick.catalog.loading import software_of
 from gpupick.model import Request
 from gpupick.model.command import Call, Command
 from gpupick.model.launchers import ENV, MPIRUN, SRUN, Role
+from gpupick.model.options import by_name
 
 # Open MPI, Hydra (MPICH and Intel MPI) and MVAPICH each have their own name for it.
 _RANK_UNDER_MPIRUN = "${OMPI_COMM_WORLD_LOCAL_RANK:-${MPI_LOCALRANKID:-${MV2_COMM_WORLD_LOCAL_RANK:-SLURM_LOCALID}}}"
@@ -50,6 +51,8 @@ def own_gpu(command: Command, request: Request) -> str | None:
 
 def _chooses_its_gpu(command: Command, request: Request) -> bool:
     if _ASSIGNS_GPUS.search(" ".join(command.program)) or _binds_gpus(command.starter):
+        return True
+    if by_name(request.job.options).keys() & {"gpus-per-task", "gpu-bind", "ntasks-per-gpu"}:
         return True
     # Each of the programs in `mpirun a : b` would need its own wrapper.
     return ":" in command.program

@@ -10,6 +10,7 @@ from gpupick.model.command import Command, commands_in, read_command
 from gpupick.model.conditions import CONDITIONS, Condition
 from gpupick.model.counts import Count, counts_in, tasks_on_each
 from gpupick.model.launchers import TASK_PER_GPU
+from gpupick.model.options import stated_tasks
 
 # Beyond these an amount is a slip, on any cluster.
 MOST_GPUS, MOST_NODES, MOST_CPUS = 1024, 100_000, 100_000
@@ -147,6 +148,8 @@ class Job:
         return [] if self.launcher == "single" else counts_in(self.launch, self.how_launched)
 
     def tasks_per_node(self, need: Need) -> int:
+        if stated := stated_tasks(self.options, need.node_count, need.gpu_count):
+            return stated
         if self.how_launched not in TASK_PER_GPU:
             return 1
         return tasks_on_each(self.counts, need.node_count, need.gpu_count)

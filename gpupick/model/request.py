@@ -55,7 +55,7 @@ class Request:
     launcher: str | None = None
     tasks_per_node: int = 1
     mps: tuple[int, float] | None = None  # the percent of threads and the GB that a per-job daemon allows
-    options: tuple[str, ...] = ()  # that the site demands
+    options: tuple[str, ...] = ()  # that the site demands, then those of the job that were planned with
     site: Site = Site()
     by_gres: bool = True  # false where Slurm does not know of the GPUs, and a job has those of its nodes
 

@@ -132,4 +132,4 @@ def _can_say_all(template: str, request: Request) -> bool:
         "nodelist": request.nodelist,
         "exclude": request.exclude,
     }
-    return all(name in placeholders for name, value in restrictions.items() if value)
+    return not request.job.options and all(name in placeholders for name, value in restrictions.items() if value)

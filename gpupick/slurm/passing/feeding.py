@@ -144,6 +144,8 @@ class _Feeder:
             "gpus-per-socket": counts.get("gpus-per-socket", 0) * (ask.sockets_per_node or 0),
             "gpus-per-task": per_task * (ask.ntasks_per_node or 0),
         }
+        if self.need.gpus_in_total:
+            self._settle_total(max(count or 0 for count in on_a_node.values()))
         for option, count in on_a_node.items():
             self.state(option, gpus=count or None)
         in_all = {"gpus": counts.get("gpus"), "gpus-per-task": per_task * (ask.ntasks or 0)}
@@ -154,6 +156,14 @@ class _Feeder:
                 self._spread(option, total, may_add_nodes=any(on_a_node.values()))
         if per_task and not (self.need.gpus or any(in_all.values())):
             self.state("gpus-per-task", gpus=per_task)  # one task
+
+    def _settle_total(self, on_a_node: int) -> None:
+        """The need's own total, where the options say how it is spread."""
+        need = self.need
+        if "nodes" in self.stated:
+            raise contradiction("nodes", need)
+        if on_a_node and need.gpu_count % on_a_node == 0:
+            self.need = need.spread_over(need.node_count if self._knows_nodes() else need.gpu_count // on_a_node)
 
     def _spread(self, option: str, total: int, may_add_nodes: bool) -> None:
         """Slurm would share a total out in any way, and a request has alike nodes."""

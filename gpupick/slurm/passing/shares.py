@@ -12,12 +12,12 @@ from gpupick.slurm.directives import MEMORY_OPTIONS
 from gpupick.slurm.passing.checking import read_own
 from gpupick.slurm.passing.feeding import contradiction, release_for, stating
 
-_FOLLOWING_SLURM = (None, "single", "mpi")  # launchers that make do with any number of nodes and tasks
+_FOLLOWING_SLURM = (None, "single", "mpi", "srun")  # launchers that make do with any number of nodes and tasks
 
 
 def with_shares(need: Need, job: Job, inventory: Inventory | None = None) -> tuple[Need, Job]:
     """The job comes from `feeding.with_options`."""
-    if not job.options:
+    if not job.options or need.gpus_in_total:
         return need, job
     stated, ask = by_name(job.options), read_own(job.options, release_for(inventory))
     _require_tasks_fit(ask, need)

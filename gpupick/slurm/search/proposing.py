@@ -35,6 +35,8 @@ def propose(aim: Aim, shape: Shape | None = None) -> Candidate | None:
     usable = [one for one in answers if one.works and one.pool in aim.wanted and not terrain.absence_of(one.group)]
     if not usable or not (selection := _select(aim, usable, _shunned(terrain, answers, usable))):
         return None
+    if not terrain.narrowing.meets_preference(selection.reached, groups_of(terrain.inventory)):
+        return None
     bit_of = groups_of(terrain.inventory).bit_of
     chosen = [
         one
@@ -88,6 +90,7 @@ def _select(aim: Aim, usable: Sequence[Answered], shunned: set[tuple[Pool, NodeG
     options = list(targets(groups, aim.terrain.fits, aim.wanted, need, shunned))
     if "untyped-gpu" in inventory.site.forbid:
         options = [target for target in options if target.gres.type]
+    options = aim.terrain.narrowing.targets(options, groups)
     if need.node_names:
         named = union(bit for bit, group in groups.group.items() if set(group.names) & set(need.node_names))
         return _on_named_nodes(named, options, masks)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gpupick.match.pairing import Landing, cpus_allowed, memory_per_cpu, pair, schedules_memory
 from gpupick.match.room import least_of
 from gpupick.model import Job, Need, Site
+from gpupick.model.options import states_memory
 from gpupick.model.plan import Pairing
 from gpupick.model.settings import Settings
 from gpupick.model.units import MB_PER_GB
@@ -38,6 +39,7 @@ class Shaper:
         self.need, self.site, self.conceding = need, site, wish.conceding
         self.landings, self.settings = landings, settings
         self.tasks = job.tasks_per_node(need)
+        self.has_own_memory = states_memory(job.options)
         self.follows_cpus = "mem" in site.forbid
         wants_cpus = job.how_launched not in (None, "single")
         self.pairing: Pairing = pair(need, units, landings, self.tasks, wants_cpus, self.follows_cpus)
@@ -57,6 +59,9 @@ class Shaper:
             yield estimate
             if self.conceding and not any(schedules_memory(landing.node) for landing in self.landings):
                 yield None
+            return
+        if self.has_own_memory:
+            yield None
             return
         whole_nodes = all(landing.partition.whole_node for landing in self.landings)
         if whole_nodes and (self.pairing.default_mb or 0) >= (self.pairing.vram_mb or 0):
