@@ -15,6 +15,7 @@ from gpupick.slurm.directives import MEMORY_OPTIONS
 from gpupick.slurm.judge import booking
 from gpupick.slurm.judge.causes import Delay, Rule
 from gpupick.slurm.judge.layout import Layout, device_count, lay_out, under_memory_cap
+from gpupick.slurm.judge.node import Host
 from gpupick.slurm.judge.selecting import select_nodes
 from gpupick.slurm.judge.usage import asked_demand, obstacles_under, time_limit, time_set_by_budgets
 from gpupick.slurm.judge.venue import Lot, Venue
@@ -32,6 +33,7 @@ class Trial(NamedTuple):
     denied: tuple[Obstacle, ...]  # these refuse the job, whatever its other partitions
     held: tuple[Obstacle, ...]  # these hold it before any node is looked for
     selection: Verdict
+    no_node_is_listed: bool = False  # none has the CPUs, memory and features; worked out only for a job over MaxNodes
 
     @property
     def verdict(self) -> Verdict:
@@ -57,7 +59,7 @@ class Trial(NamedTuple):
             return EntryCause.CLOSED not in causes and (release < (24, 11, 6) or release == (25, 5, 0))
         if release >= (25, 11, 2):
             return causes.isdisjoint(_OF_THE_NODE_COUNT)
-        return EntryCause.TOO_WIDE not in causes
+        return EntryCause.TOO_WIDE not in causes or self.no_node_is_listed
 
 
 def try_partition(ask: SlurmAsk, venue: Venue, lots: Sequence[Lot]) -> Trial:
@@ -79,7 +81,15 @@ def try_partition(ask: SlurmAsk, venue: Venue, lots: Sequence[Lot]) -> Trial:
         held += obstacles_under((limit for limit in before_nodes if not limit.least), demand)
     selection = _with_remarks(select_nodes(ask, layout, venue, lots), ask, venue)
     selection = replace(selection, obstacles=(*selection.obstacles, *_uneven_cpus(layout, selection, venue)))
-    return Trial(venue, tuple(barred), tuple(outside), tuple(denied), tuple(held), selection)
+    too_wide = any(obstacle.cause is EntryCause.TOO_WIDE for obstacle in outside)
+    unlisted = too_wide and not any(_is_listed(lot, ask, layout, venue) for lot in lots)
+    return Trial(venue, tuple(barred), tuple(outside), tuple(denied), tuple(held), selection, unlisted)
+
+
+def _is_listed(lot: Lot, ask: SlurmAsk, layout: Layout, venue: Venue) -> bool:
+    """`_build_node_list` comes before the check of MaxNodes, and looks at all but the GRES."""
+    without_gres = replace(ask, gres_per_node=(), gres_per_job=(), gres_per_task=(), gres_per_socket=())
+    return Host(lot.node, without_gres, layout, venue).misfit() is None
 
 
 def _by_barrier(ask: SlurmAsk, venue: Venue) -> tuple[list[Obstacle], list[Obstacle], list[Obstacle]]:
