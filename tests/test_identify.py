@@ -45,11 +45,23 @@ def test_real_sites_names(site):
         pytest.param("gpu:4", "a100l,rtx3070ti", [(None, None, "whole")], id="suffix-beside-an-unknown-card"),
         pytest.param("gpu:4", "a100,nomig", [("A100", 40, "whole")], id="negated-feature"),
         pytest.param("gpu:a40-12q:4", "", [("A40", 12, "shared")], id="virtual-gpu"),
+        pytest.param("gpu:grid_p40:1", "", [("P40", None, "shared")], id="virtual-of-no-size"),
+        pytest.param("gpu:grid_v100d-1q:4", "", [("V100", 1, "shared")], id="virtual-with-a-variant"),
+        pytest.param("gpu:a100-1-5c:4", "", [("A100", 5, "shared")], id="virtual-on-a-slice"),
+        pytest.param("gpu:a100-40c:1", "", [("A100", 40, "shared")], id="virtual-of-full-size"),
+        pytest.param("gpu:a100_vgpu:1", "", [("A100", None, "shared")], id="virtual-by-word"),
+        pytest.param("gpu:a100:1", "vgpu", [("A100", None, "shared")], id="virtual-by-feature"),
+        pytest.param("gpu:a100:1", "grid,rack1-4a", [("A100", 40, "whole")], id="computing-grid"),
+        pytest.param("gpu:a100:8", "p4de.24xlarge", [("A100", 80, "whole")], id="machine-type"),
+        pytest.param("gpu:1", "g5-2xlarge", [("A10G", 24, "whole")], id="machine-type-with-dashes"),
+        pytest.param("gpu:1", "a2-highgpu-1g", [("A100", 40, "whole")], id="machine-type-like-a-card"),
+        pytest.param("gpu:1", "Standard_NC6s_v3", [("V100", 16, "whole")], id="azure-machine"),
+        pytest.param("gpu:1", "nv6ads_a10_v5", [("A10", None, "shared")], id="machine-with-part-of-a-card"),
         pytest.param("gpu:a100:2,gpumem:80G", "", [("A100", 40, "whole")], id="vram-gres-may-be-a-sum"),
         pytest.param("gpu:a100:2,gpumem:no_consume:81920", "", [("A100", 80, "whole")], id="vram-gres-in-mib"),
         pytest.param("gpu:rtx_3070_ti:2", "ampere,8gb", [(None, None, "whole")], id="card-not-in-catalog"),
         pytest.param("gpu:1,vram:no_consume:40G", "", [(None, 40, "whole")], id="a-size-names-no-card"),
-        pytest.param("gpu:1", "p4d.24xlarge,rack-a-2,e5-1080,96gb", [(None, None, "whole")], id="accidents"),
+        pytest.param("gpu:1", "t4g.xlarge,rack-a-2,e5-1080,96gb", [(None, None, "whole")], id="accidents"),
     ],
 )
 def test_conventions(gres, features, expected):
@@ -76,6 +88,24 @@ def test_a_partition_that_holds_another_card_names_none():
     mixed = inventory(node("n1", "gpu:4", partitions="a100"), node("n2", "gpu:t4:4", partitions="a100"))
     assert [pool.model for pool in alone.pools] == ["A100"]
     assert [pool.model for pool in mixed.pools] == ["T4", None]
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "architecture"),
+    [
+        ("a2", None, None),
+        ("gpu_p4", None, None),
+        ("g5", None, None),
+        ("hopper", None, None),
+        ("gpu-pascal", None, "pascal"),
+        ("t4", "T4", "turing"),
+        ("a3mega", "H100", "hopper"),
+        ("p4d", "A100", "ampere"),
+    ],
+)
+def test_a_partitions_name_counts_only_where_it_can_mean_nothing_else(name, model, architecture):
+    (pool,) = inventory(node("n1", "gpu:4", partitions=name)).pools
+    assert (pool.model, pool.architecture) == (model, architecture)
 
 
 def test_a_node_that_is_off_gets_its_architecture_from_its_card():

@@ -61,7 +61,7 @@ def test_reserved_partitions_are_used_only_when_nothing_else_fits(name, settings
 
 def test_partitions_too_short_for_the_job_are_left_out():
     cluster = (node("a1", "gpu:a100:4", partitions="gpu,long"), GPU, partition("long", MaxTime="7-00:00:00"))
-    assert (asked("2d", *cluster)["partition"], asked("3d", *cluster)["partition"]) == ("gpu,long", "long")
+    assert (asked("2d", *cluster)["partition"], asked("3d", *cluster)["partition"]) == ("gpu", "long")
 
 
 def test_other_vendors_and_hosts_need_naming():

@@ -1,4 +1,4 @@
-# The card in each of the clouds' machine types, for nodes whose labels do not name it.
+# The card in each of the clouds' machine types, for nodes whose labels, features or partitions name only that.
 # `pattern` is a regular expression for the start of the type, in lower case. The first entry that matches counts.
 version: 1
 entries:

@@ -9,6 +9,22 @@ from functools import cache
 from gpupick.catalog.tables import BUILT_IN, check_patterns, load_table
 from gpupick.model.records import RecordError
 
+_START, _END = r"(?<![a-z0-9])", r"(?![a-z0-9])"
+# How a machine type turns up in a name, and its usual spelling. A family as short as `g5` or `a2` needs its size.
+_SPELLINGS = [
+    (re.compile(_START + pattern), usual)
+    for pattern, usual in (
+        (r"(p6e?)[-_]?(g?b\d00)", r"\1-\2"),
+        (r"([a-z]{1,2}\d[a-z]{0,2})[-_.]?(?:\d*x?large|metal)", r"\1."),
+        (r"([pg]\d[a-z]{1,2})" + _END, r"\1."),
+        (r"(a\dx?)[-_]?(high|mega|ultra|edge)", r"\1-\2gpu"),
+        (r"(g\d)[-_]?standard", r"\1-standard"),
+        (r"standard[-_](n[cdv]\d+[a-z]*)$", r"standard_\1"),
+        (r"(n[cdv]\d+[a-z]*)[-_](v\d)", r"standard_\1_\2"),
+        (r"(n[cdv]\d+[a-z]*)[-_]([a-z]+\d+x?)[-_](v\d)", r"standard_\1_\2_\3"),
+    )
+]
+
 
 @dataclass(frozen=True)
 class Machine:
@@ -46,6 +62,20 @@ def machine_of(machine_type: str) -> Machine | None:
     if not machine_type:  # most nodes are in no cloud, and need not wait for the table
         return None
     return next((machine for machine in machines() if re.match(machine.pattern, machine_type.lower())), None)
+
+
+def machine_named_in(name: str) -> Machine | None:
+    """For a Slurm feature or partition, where sites drop or replace the separators of a machine type."""
+    for spelling, usual in _SPELLINGS:
+        if (found := spelling.search(name.lower())) and (machine := machine_of(found.expand(usual))):
+            return machine
+    return None
+
+
+def is_machine_family(model: str) -> bool:
+    """Whether a card's name is also how a family of machines with other cards begins, as `a2` and `p4` are."""
+    name = model.lower()
+    return bool(re.fullmatch(r"[a-z]\d", name)) and any(machine.example.startswith(name) for machine in machines())
 
 
 def has_part_of_a_card(machine_type: str) -> bool:

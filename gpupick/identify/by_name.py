@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from gpupick.catalog.machines import is_machine_family
 from gpupick.identify.candidates import UNLISTED, named_models
 from gpupick.identify.clues import Clue
 from gpupick.identify.inquiry import Inquiry, Place, source_of
@@ -15,8 +16,15 @@ def by_name(gpu: Inquiry) -> None:
     _by_type(gpu)
     if not gpu.type.unlisted:  # weaker names must not turn a card that the catalog lacks into one that it has
         _by_clues(gpu, "feature", gpu.around.features)
-        _by_clues(gpu, "partition", gpu.around.partitions)
+        _by_clues(gpu, "partition", [clue for clue in gpu.around.partitions if _is_telling(clue, gpu)])
     _by_grace(gpu)
+
+
+def _is_telling(partition: Clue, gpu: Inquiry) -> bool:
+    """A partition may be named for a cloud's machine family, or for the same person as an architecture."""
+    if partition.models:
+        return not any(map(is_machine_family, named_models([partition])))
+    return not partition.architectures or partition.about_gpus or bool(partition.vendor) or gpu.found.placed
 
 
 def _by_type(gpu: Inquiry) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gpupick.identify.candidates import named_models
 from gpupick.identify.clues import Clue, Profile
-from gpupick.identify.inquiry import Inquiry, source_of
+from gpupick.identify.inquiry import Inquiry, Place, source_of
 from gpupick.identify.verdict import MIG_SLICES
 
 _MOST_WHOLE_CARDS = 16  # in one node; more than that are slices
@@ -19,9 +20,17 @@ class _Sliced(NamedTuple):
     profile: Profile | None
 
 
+class _Virtual(NamedTuple):
+    source: str
+    size_gb: float | None
+
+
 def by_slicing(gpu: Inquiry) -> None:
     found = gpu.found
-    if sliced := _sliced(gpu):
+    if virtual := _virtual(gpu):
+        gpu.kind, gpu.stated_gb = "shared", virtual.size_gb
+        found.note(virtual.source, "a virtual GPU, which is a share of a card")
+    elif sliced := _sliced(gpu):
         gpu.kind, gpu.profile = "mig", sliced.profile
         found.note(sliced.source, "a MIG slice")
         if found.has_mig:
@@ -35,6 +44,23 @@ def by_slicing(gpu: Inquiry) -> None:
     for clue in (*gpu.other_types, *gpu.around.features):
         if clue.profile and _may_be_same_model(gpu, clue):
             found.by_profile(clue.text, clue.profile)
+
+
+def _virtual(gpu: Inquiry) -> _Virtual | None:
+    """A size is the share's own only in a profile: `grid_a100_40gb` may as well give the card's."""
+    around = gpu.around
+    in_every_partition = bool(around.partitions) and all(clue.virtual for clue in around.partitions)
+    places: dict[Place, Sequence[Clue]] = {
+        "GRES type": [gpu.type],
+        "feature": gpu.about_it(around.features),
+        "partition": around.partitions if in_every_partition else [],
+    }
+    for place, clues in places.items():
+        if virtual := [clue for clue in clues if clue.virtual]:
+            return _Virtual(
+                source_of(place, virtual), min(filter(None, (clue.share_gb for clue in virtual)), default=None)
+            )
+    return None
 
 
 def _sliced(gpu: Inquiry) -> _Sliced | None:

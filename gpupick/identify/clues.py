@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from gpupick.catalog import Catalog, squash
+from gpupick.catalog.machines import machine_named_in
 from gpupick.identify.pieces import FORMS, LARGER, OTHER_CARD, Piece, name_at, pieces_of, text_at
 from gpupick.model.cards import HostArch
 from gpupick.model.pool import Topic
@@ -22,6 +24,8 @@ _CAPABILITY = re.compile(
 )
 # `no_nvlink`, `nomig`, `mig-disabled`, `mig=0`
 _NEGATION = re.compile(r"(?:^|[\W_])(?:no|not|non)(?:[\W_]|gpu|mig|nvl)|[\W_](?:off|disabled|false|none|0)$")
+# The profile of a virtual GPU, after its card: `a40-12q`, `v100d-1q`, and `a100-1-5c` for one on a MIG slice.
+_VIRTUAL_PROFILE = re.compile(r"(?<=\d)(?P<variant>[a-z]{0,2})[-_ ](?:[1-7][-_])?(?P<gb>\d{1,3})[qcba]$")
 _ABOUT_GPUS = {"gpu", "gpus", "vram", "cuda", "gmem", "gram", "hbm", "video", "nvidia", "rocm"}
 _ABOUT_HOSTS = {"cpu", "rack", "switch", "ib", "eth", "ssd", "nvme", "disk", "scratch", "net", "host", "chassis"}
 _UPPER_BOUNDS = {"max", "lt", "le", "under", "upto"}  # `vram_max_32` promises no size
@@ -73,12 +77,15 @@ class Clue:
     mig: bool = False
     profile: Profile | None = None
     shared: bool = False
+    virtual: bool = False  # a hypervisor's share of a card
+    share_gb: float | None = None  # of that share
     fp64: bool | None = None
     nvlink: bool = False
     grace: bool = False
     cpu_arch: HostArch | None = None
+    about_gpus: bool = False  # it has the very word
 
-    @property
+    @cached_property
     def topic(self) -> Topic | None:
         """The most telling of the things that it says, if any."""
         if self.models or self.unlisted:
@@ -91,7 +98,7 @@ class Clue:
             return "family"
         if self.nvlink:
             return "nvlink"
-        silent = Clue(self.text, chip_maker=self.chip_maker)
+        silent = Clue(self.text, chip_maker=self.chip_maker, about_gpus=self.about_gpus)
         if self != silent or squash(self.text) in _GPU_TRAITS:
             return "other"
         return None
@@ -120,6 +127,10 @@ def read_clue(text: str, catalog: Catalog, names_a_gpu: bool = False) -> Clue:
         slices = int(match["slices"])
         clue.mig, clue.profile = True, Profile(slices, float(match["gb"]), used=int(match["used"] or slices))
         lowered = lowered.replace(match[0], "_")  # so that its numbers are not read again
+    if virtual := _read_virtual(text, catalog):
+        return virtual
+    if machine := machine_named_in(lowered):
+        return replace(read_clue(machine.card, catalog, names_a_gpu=True), text=text, virtual=machine.part_of_a_card)
     pieces = pieces_of(lowered)
     rest = _Text(pieces, {piece.text for piece in pieces}, names_a_gpu)
     if rest.has(_ABOUT_HOSTS) and not rest.about_gpus:
@@ -130,6 +141,25 @@ def read_clue(text: str, catalog: Catalog, names_a_gpu: bool = False) -> Clue:
     if rest.has(_UPPER_BOUNDS) and not clue.models:  # but `max` is part of Intel's names
         clue.size_gb, clue.size_is_vram, clue.capability = None, False, None
     return clue
+
+
+def on_host(clue: Clue, cpu_arch: str | None, catalog: Catalog) -> Clue:
+    """On an Arm host, and only there, the word `gh` stands for Grace Hopper."""
+    if cpu_arch != "aarch64" or "gh" not in re.findall(r"[a-z0-9]+", clue.text.lower()):
+        return clue
+    return replace(read_clue("gh200", catalog), text=clue.text)
+
+
+def _read_virtual(text: str, catalog: Catalog) -> Clue | None:
+    """The letters that NVIDIA adds to a card's name there, as in `v100dx`, tell only its variant."""
+    profile = _VIRTUAL_PROFILE.search(text.lower())
+    if not profile:
+        return None
+    for name in (text[: profile.end("variant")], text[: profile.start()]):
+        card = read_clue(name, catalog)
+        if card.models:
+            return replace(card, text=text, virtual=True, share_gb=int(profile["gb"]))
+    return None
 
 
 def _is_negated(text: str) -> bool:
@@ -217,4 +247,7 @@ def _read_words(clue: Clue, text: _Text) -> None:
     if text.has(("mig", "slice")) and not text.has(("capable", "supported")):  # `mig_capable` is on whole cards
         clue.mig = True
     clue.shared = text.has(_SHARED)
+    # `grid` alone is as often a computing grid.
+    clue.virtual = "vgpu" in words or ("grid" in words and (bool(clue.models) or text.names_a_gpu))
+    clue.about_gpus = text.has(("gpu", "gpus"))
     clue.grace = "grace" in words

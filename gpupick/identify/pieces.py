@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 # Words that sites write without a separator: `gpuv100`, `titanrtx`, `pascalnodes`.
 _GLUED = re.compile(
-    r"(nvidia|geforce|quadro|tesla|titan|radeon|instinct|grace|gpus?|[rg]tx|[dh]gx|nodes?|cuda|vram|mem|pcie|sxm|mig"
+    r"(nvidia|geforce|quadro|tesla|titan|radeon|instinct|grace|vgpu|gpus?|[rg]tx|[dh]gx|nodes?|cuda|vram|mem|pcie|sxm|mig"
     r"|kepler|maxwell|pascal|ampere|lovelace|blackwell)"
 )
 _RUN = re.compile(r"[a-z]+|[0-9]{1,9}")  # bounded, so that every run of digits is a number of ordinary size

@@ -11,40 +11,43 @@ from operator import attrgetter
 
 from gpupick.catalog import Catalog
 from gpupick.identify.accelerator import identify_accelerator
+from gpupick.identify.bare import as_if_with_gres, free_on_idle_nodes, groups_with_bare_gpus
 from gpupick.identify.candidates import named_models
-from gpupick.identify.clues import Clue, read_clue
+from gpupick.identify.clues import Clue, on_host, read_clue
 from gpupick.identify.device import identify_device
 from gpupick.identify.grouping import alike_nodes, free_on, queued_for
 from gpupick.identify.inquiry import Surroundings
 from gpupick.identify.verdict import Device
 from gpupick.model import Cluster, Gres, Inventory, Node, NodeGroup, Pool, Site, UsageError
-from gpupick.model.cluster import load_of
+from gpupick.model.cluster import has_gpu_gres, load_of
 from gpupick.model.gres import SHARING
 from gpupick.model.pool import total_free
 from gpupick.model.spelling import did_you_mean
 
 _POOL_LIKENESS = attrgetter(
     *("gres_name", "resource", "count", "kind", "cards", "vram_gb", "share", "vendor", "mig_profile", "cpu_arch"),
-    *("nvlink", "accelerator"),
+    *("nvlink", "accelerator", "by_gres", "counted"),
 )
 
 
 def identify(cluster: Cluster, catalog: Catalog, site: Site | None = None) -> Inventory:
     groups = alike_nodes(cluster.nodes if cluster.gres_shown else _with_assumed_gpus(cluster.nodes, catalog))
-    with_gpus = [group for group in groups if group.node.accelerators or _has_gpu_gres(group.node)]
-    reader = _Reader(catalog, [group.node for group in with_gpus if group.node.gres], cluster.login_arch)
+    with_gpus = [group for group in groups if group.node.accelerators or has_gpu_gres(group.node)]
+    bare = groups_with_bare_gpus(cluster, groups, catalog)
+    reader = _Reader(
+        catalog, [group.node for group in (*with_gpus, *bare) if not group.node.accelerators], cluster.login_arch
+    )
     alike: dict[tuple[object, ...], list[Pool]] = defaultdict(list)
     load = load_of(cluster)
     for group in with_gpus:
         for pool in reader.pools(group, free_on(group, load)):
             alike[_POOL_LIKENESS(pool)].append(pool)
+    for group in bare:
+        pool = reader.bare_pool(group, free_on_idle_nodes(group, load))
+        alike[_POOL_LIKENESS(pool)].append(pool)
     pools = [replace(pool, queued=queued_for(pool, load)) for pool in map(_merged, alike.values())]
     pools.sort(key=_best_first)
     return Inventory(cluster, tuple(pools), reader.topics, site or Site(), catalog=catalog, groups=groups)
-
-
-def _has_gpu_gres(node: Node) -> bool:
-    return any(gres.name == "gpu" for gres in node.gres)
 
 
 def _with_assumed_gpus(nodes: tuple[Node, ...], catalog: Catalog) -> Iterator[Node]:
@@ -92,6 +95,12 @@ class _Reader:
             elif gres.name in SHARING:
                 yield self._pool(group, gres, _shared_out(gres, node, devices), free)
 
+    def bare_pool(self, group: NodeGroup, free: int | None) -> Pool:
+        node = as_if_with_gres(group.node)
+        pool = self._pool(group, node.gres[0], self._devices(node)[""], free)
+        evidence = (*pool.evidence, "no GRES: a job has all the GPUs of its nodes")
+        return replace(pool, evidence=evidence, by_gres=False, counted=node.stated_bare_count is not None)
+
     def _pool(self, group: NodeGroup, gres: Gres, device: Device, free: int | None) -> Pool:
         return Pool(
             groups=(group,),
@@ -116,14 +125,17 @@ class _Reader:
         stated = (self.clue(name).cpu_arch for name in (*node.features, *node.partitions))
         return node.cpu_arch or next(filter(None, stated), self.login_arch)
 
+    def _clue_on(self, node: Node, name: str) -> Clue:
+        return on_host(self.clue(name), node.cpu_arch, self.catalog)
+
     def _around(self, node: Node, partitions: list[str]) -> Surroundings:
         silent = (*node.inactive_features, node.name)  # some sites make each node's name a feature
-        active = (name for name in node.features if name in self.topics and name not in silent)
+        features = (self._clue_on(node, name) for name in node.features if name not in silent)
         return Surroundings(
             node,
             types={gres.type: self.clue(gres.type, True) for gres in node.gres if gres.name == "gpu"},
-            features=[self.clue(name) for name in active],
-            partitions=[self.clue(name) for name in partitions],
+            features=[clue for clue in features if clue.topic],
+            partitions=[self._clue_on(node, name) for name in partitions],
         )
 
     def _devices(self, node: Node) -> dict[str, Device]:

@@ -57,7 +57,7 @@ def gpu_limit_obstacle(pool: Pool, partition: Partition, need: Need) -> str:
 def pool_obstacle(pool: Pool, inventory: Inventory, need: Need, job: Job, test: PlaceTest) -> str:
     """Nothing if the job can run on some node of the pool, else the reason of the place that came nearest."""
     if pool.count < need.gpu_count:
-        return f"only {pool.count} in a node"
+        return f"only {pool.count} in a node" if pool.counted else "GPUs in a node not shown"
     groups = [group for group in pool.groups if not need.node_names or set(need.node_names) & set(group.names)]
     if not groups:
         return "not the node named"

@@ -9,7 +9,8 @@ from gpupick.model import Partition
 from gpupick.model.plan import Resort
 
 _OTHER_PURPOSE = re.compile(
-    r"debug|devel|interactive|viz|visual|(?<![a-z])(gpu)?(test|dev|dbg|vis)(ing|gpu|q)?(?![a-z])"
+    r"debug|devel|interactive|viz|visu|prepost|transfer|xfer|datamover|low.?pri"
+    r"|(?<![a-z])(gpu)?(test|dev|dbg|vis|dtn|low)(ing|gpu|q)?(?![a-z])"
 )
 _SCAVENGING = re.compile(r"preempt|scav|requeue|(?<!un)killable|backfill")
 

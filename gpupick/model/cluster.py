@@ -92,6 +92,8 @@ class Node:
     tmp_mb: int | None = None
     weight: int = 1  # Slurm fills the lightest nodes first
     reservations: tuple[str, ...] = ()  # that hold it, now or later
+    stated_bare_card: str = ""  # by a site profile, for GPUs that have no GRES
+    stated_bare_count: int | None = None
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,10 @@ class Cluster:
     privileged: bool = False  # the user is root or Slurm's own, and so passes the reservations' lists
     load: Load | None = field(default=None, compare=False, repr=False)
     features_guessed: bool = False  # from a column with no heading, so no constraint may name them
+
+
+def has_gpu_gres(node: Node) -> bool:
+    return any(gres.name == "gpu" for gres in node.gres)
 
 
 def with_time_limit(partition: Partition, minutes: int, name: str) -> Partition:

@@ -63,6 +63,8 @@ class Pool:
     accelerator: Accelerator | None = None  # on Kubernetes
     queued: int | None = None  # jobs that wait and could use it
     overruled: tuple[Overruled, ...] = ()  # each is a line of the evidence too
+    by_gres: bool = True  # false where Slurm does not know of these GPUs, and a job has all those of its nodes
+    counted: bool = True  # or `count` is only the least that a node has
 
     @property
     def sharing(self) -> str:

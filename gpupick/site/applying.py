@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gpupick.model import Cluster, Limit, Node, Partition, Route, Site
 from gpupick.model.clock import to_minutes
-from gpupick.model.cluster import Barrier, Per, with_time_limit
+from gpupick.model.cluster import Barrier, Per, has_gpu_gres, with_time_limit
 from gpupick.model.hostlist import expand
 from gpupick.model.site import CardRule, PartitionRule
 from gpupick.model.units import MB_PER_GB
@@ -37,7 +37,8 @@ class _Ruled(NamedTuple):
 def apply_site(cluster: Cluster, site: Site) -> Cluster:
     if site.cards:
         rules = [_CardRuleOn(rule, set(expand(rule.nodes or ""))) for rule in site.cards]
-        cluster = replace(cluster, nodes=tuple(_with_cards(node, rules) for node in cluster.nodes))
+        no_gres = cluster.scheduler == "slurm" and not any(map(has_gpu_gres, cluster.nodes))
+        cluster = replace(cluster, nodes=tuple(_with_cards(node, rules, no_gres) for node in cluster.nodes))
     if site.partitions or site.account or site.qos:
         routes = _preferred_first(cluster.routes, site) or _assumed_routes(site, cluster)
         ruled = (variant for route in routes for variant in _split_by_options(route, site.partitions))
@@ -45,8 +46,12 @@ def apply_site(cluster: Cluster, site: Site) -> Cluster:
     return cluster
 
 
-def _with_cards(node: Node, rules: Sequence[_CardRuleOn]) -> Node:
+def _with_cards(node: Node, rules: Sequence[_CardRuleOn], no_gres: bool) -> Node:
+    """Where other nodes have a GPU GRES, a rule gives GPUs to one without only if it counts them."""
     selecting = [one.rule for one in rules if one.selects(node)]
+    if not (has_gpu_gres(node) or node.accelerators):
+        rule = next((rule for rule in selecting if rule.gres is None and (rule.count or no_gres)), None)
+        return replace(node, stated_bare_card=rule.card, stated_bare_count=rule.count or None) if rule else node
     resources = [gres.type for gres in node.gres] or [one.resource for one in node.accelerators]
     cards = tuple(_stated_card(resource, selecting) for resource in resources)
     return replace(node, stated_cards=cards) if any(cards) else node

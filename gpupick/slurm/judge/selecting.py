@@ -146,7 +146,9 @@ class _Selection:
         if self.layout.whole_node and pools:  # the job is given every card, whichever it asked for
             pools = [pool for pool in offer.lot.pools if pool in pools or pool.gres_name == pools[0].gres_name]
         lot, name = offer.lot, self.venue.partition.name
-        return Place(lot.node, lot.names, name, tuple(pools), grant.gpus, grant.cpus, grant.mem_mb)
+        bare = [pool for pool in lot.pools if not pool.by_gres]
+        gpus = grant.gpus + sum(pool.count for pool in bare)
+        return Place(lot.node, lot.names, name, (*pools, *bare), gpus, grant.cpus, grant.mem_mb)
 
     def _is_ready(self, offer: Offer) -> bool:
         return offer.lot.node.up and not (self._blocking(offer) or self._closed_in_a_snapshot(offer))

@@ -33,10 +33,10 @@ def size(mask: int) -> int:
 
 
 class Groups:
-    """The node groups that have GPUs, each with its bit."""
+    """The node groups on which a GPU job might land, each with its bit."""
 
-    def __init__(self, every_pool: tuple[Pool, ...]) -> None:
-        pools_on: dict[NodeGroup, list[Pool]] = defaultdict(list)
+    def __init__(self, every_pool: tuple[Pool, ...], also: tuple[NodeGroup, ...]) -> None:
+        pools_on: dict[NodeGroup, list[Pool]] = defaultdict(list, {group: [] for group in also})
         for pool in every_pool:
             for group in pool.groups:
                 pools_on[group].append(pool)
@@ -62,4 +62,6 @@ _groups = lru_cache(maxsize=4)(Groups)  # advice plans many times on the same po
 
 
 def groups_of(inventory: Inventory) -> Groups:
-    return _groups(inventory.pools)
+    """A request with no GRES can land on nodes without GPUs too."""
+    all_by_gres = all(pool.by_gres for pool in inventory.pools)
+    return _groups(inventory.pools, () if all_by_gres else inventory.groups)

@@ -80,6 +80,7 @@ def obstacle_to(shape: Shape, wish: Wish, spot: Spot) -> Obstacle | None:
         tasks_per_node=wish.job.tasks_per_node(need),
         options=wish.demanded,
         site=wish.site,
+        by_gres=spot.pool.by_gres,
     )
     ask = _ask(tuple(options(request).items()), spot.venue.rules.release)
     names = tuple(name for name in spot.group.names if name not in ask.exclude)[:1] * need.node_count

@@ -33,7 +33,7 @@ def propose(aim: Aim, shape: Shape | None = None) -> Candidate | None:
     terrain = aim.terrain
     answers = list(terrain.answers(aim.partitions, aim.wanted[0].kind, shape))
     usable = [one for one in answers if one.works and one.pool in aim.wanted and not terrain.absence_of(one.group)]
-    if not usable or not (selection := _select(aim, usable, _shunned(terrain, answers, usable))):
+    if not usable or not (selection := _select(aim, usable, _shunned(aim, answers, usable))):
         return None
     if not terrain.narrowing.meets_preference(selection.reached, groups_of(terrain.inventory)):
         return None
@@ -66,9 +66,9 @@ def _fallbacks(aim: Aim, first: Candidate, shaper: Shaper, chosen: Sequence[Answ
         yield from filter(None, (propose(aim._replace(partitions=(name,))) for name in first.request.partitions))
 
 
-def _shunned(terrain: Terrain, answers: Sequence[Answered], usable: Sequence[Answered]) -> set[tuple[Pool, NodeGroup]]:
+def _shunned(aim: Aim, answers: Sequence[Answered], usable: Sequence[Answered]) -> set[tuple[Pool, NodeGroup]]:
     """Suitable GPUs that the request must still be kept off."""
-    named = {one.partition.name for one in usable}
+    terrain, named = aim.terrain, {one.partition.name for one in usable}
     relevant = [one for one in answers if one.partition.name in named]
     held = {(one.pool, one.group) for one in relevant if one.over_a_limit}
     held -= {(one.pool, one.group) for one in relevant if one.works}
@@ -78,7 +78,10 @@ def _shunned(terrain: Terrain, answers: Sequence[Answered], usable: Sequence[Ans
         cards = (pool for pool in terrain.inventory.pools_on[one.group] if pool.gres_name == one.pool.gres_name)
         return one.partition.whole_node and not suitable.issuperset(cards)
 
-    return held | {(one.pool, one.group) for one in relevant if brings_unfit_cards(one)}
+    def escapes_the_cap(one: Answered) -> bool:
+        return bool(terrain.need.fraction) and mps_can_cap(aim.wanted) and not mps_can_cap([one.pool])
+
+    return held | {(one.pool, one.group) for one in relevant if brings_unfit_cards(one) or escapes_the_cap(one)}
 
 
 def _select(aim: Aim, usable: Sequence[Answered], shunned: set[tuple[Pool, NodeGroup]]) -> Selection | None:
@@ -94,7 +97,7 @@ def _select(aim: Aim, usable: Sequence[Answered], shunned: set[tuple[Pool, NodeG
     if need.node_names:
         named = union(bit for bit, group in groups.group.items() if set(group.names) & set(need.node_names))
         return _on_named_nodes(named, options, masks)
-    return Selector(inventory, need, masks).best(options)
+    return Selector(inventory, need, masks).best(options, shortened=not aim.terrain.job.partitions)
 
 
 def _on_named_nodes(named: int, options: Sequence[Target], usable: Mapping[str, int]) -> Selection | None:
@@ -131,6 +134,7 @@ def _candidate(aim: Aim, selection: Selection, chosen: Sequence[Answered], shape
         mps=_own_mps(need, list(reached)),
         options=terrain.demanded,
         site=inventory.site,
+        by_gres=selection.target.by_gres,
     )
     pairing = replace(shaper.pairing, cpus=shape.cpus, mem_mb=shape.mem_mb, per_gpu=shape.per_gpu)
     incidental = (name for name in selection.formula.features if name not in inventory.feature_topics)

@@ -14,6 +14,7 @@ from gpupick.identify.thresholds import capability_of, units_per_gb
 from gpupick.model import Gres, Inventory, Need
 from gpupick.model.pool import Topic
 from gpupick.slurm.search.cover import Formula, shortest_formula
+from gpupick.slurm.search.lists import fewest_partitions
 from gpupick.slurm.search.masks import bits, groups_of, intersection, size, union
 from gpupick.slurm.search.targets import Target
 from gpupick.slurm.tables import UNNAMED
@@ -67,7 +68,8 @@ class Selector:
     """`usable` holds, for each partition that may be named, the node groups that the job could run on there."""
 
     def __init__(self, inventory: Inventory, need: Need, usable: Mapping[str, int]) -> None:
-        self.groups, self.need, self.usable = groups_of(inventory), need, usable
+        self.inventory, self.need, self.usable = inventory, need, usable
+        self.groups = groups_of(inventory)
         self.features = {
             name: mask for name, mask in self.groups.with_feature.items() if _USABLE_FEATURE.fullmatch(name)
         }
@@ -80,14 +82,23 @@ class Selector:
         self.costs = {name: _feature_cost(self.topics.get(name), need) for name in self.features}
         self._lookalikes = cache(self._find_lookalikes)
 
-    def best(self, targets: list[Target]) -> Selection | None:
+    def best(self, targets: list[Target], shortened: bool) -> Selection | None:
+        """`shortened` leaves out the partitions that add no node."""
         options = [option for target in targets for option in self._options(target) if option.reached]
         if not options:
             return None
         most = max(option.reach for option in options)
         widest = [option for option in options if option.reach == most]
         finalists = [option for option in widest if not option.excluded] or widest
+        if shortened:
+            finalists = [self._shortened(option) for option in finalists]
         return min(map(self._solved, finalists), key=self._length)
+
+    def _shortened(self, option: Selection) -> Selection:
+        gives = {name: self.usable[name] & option.reached for name in option.partitions}
+        partitions = fewest_partitions(gives, option.bad | option.excluded, self.inventory)
+        scope = self._scope(partitions)
+        return replace(option, partitions=partitions, bad=option.bad & scope, excluded=option.excluded & scope)
 
     def _options(self, target: Target) -> Iterator[Selection]:
         if self.need.node_count == 1:
@@ -203,7 +214,7 @@ class Selector:
     def _matching_alternatives(self, target: Target, models: list[int]) -> Iterator[Selection]:
         """`[a|b]`, where each feature stands for one model."""
         usable = {name: self.usable[name] for name in self._reach(target.good, self.usable).partitions}
-        scope = self._scope(usable) & union(target.pools)
+        scope = self._scope(usable) & (union(target.pools) | target.bad)
         gains = {
             name: self._reach(self.features[name] & target.good, usable).groups
             for name in self._features_of_one_model(models, scope)

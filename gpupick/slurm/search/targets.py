@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gpupick.match import units_needed
 from gpupick.model import Fit, Gres, Need, NodeGroup, Pool
@@ -15,7 +15,8 @@ class Target:
     gres: Gres
     pools: Mapping[int, Sequence[Pool]]  # for each node group that can serve `gres`, the pools that it draws on
     gpus: Mapping[int, int]  # for each group that is wanted, its fitting GPUs
-    bad: int  # the groups that could hand out an unsuitable GPU
+    bad: int  # the groups that could hand out an unsuitable GPU, or none
+    by_gres: bool = True  # or `gres` is only the count, and is not asked for
 
     @property
     def good(self) -> int:
@@ -26,7 +27,7 @@ class Target:
 
     def without(self, mask: int) -> Target:
         """With these groups counted as bad."""
-        return Target(self.gres, self.pools, {b: n for b, n in self.gpus.items() if not b & mask}, self.bad | mask)
+        return replace(self, gpus={bit: n for bit, n in self.gpus.items() if not bit & mask}, bad=self.bad | mask)
 
 
 def targets(
@@ -34,14 +35,18 @@ def targets(
 ) -> Iterator[Target]:
     """One for each type that is wanted, and one with no type. `shunned` GPUs count as unsuitable."""
     suitable = {fit.pool for fit in fits if fit.suitable and fit.pool.kind == wanted[0].kind}
-    asks = (Gres(pool.gres_name, kind, units_needed(pool, need)) for pool in wanted for kind in (type_of(pool), ""))
-    for gres in dict.fromkeys(asks):
+    asks = (
+        (Gres(pool.gres_name, kind, units_needed(pool, need)), pool.by_gres)
+        for pool in wanted
+        for kind in (type_of(pool), "")
+    )
+    for gres, by_gres in dict.fromkeys(asks):
         drawn, gpus, bad = {}, {}, 0
         for bit, group in groups.group.items():
-            pools = [
-                pool for pool in groups.pools[bit] if pool.gres_name == gres.name and gres.type in ("", pool.resource)
-            ]
+            alike = (pool for pool in groups.pools[bit] if (pool.gres_name, pool.by_gres) == (gres.name, by_gres))
+            pools = [pool for pool in alike if gres.type in ("", pool.resource)]
             if sum(pool.count for pool in pools) < gres.count:
+                bad |= 0 if by_gres else bit  # only a GRES keeps the job off a node with too few
                 continue
             drawn[bit] = pools
             will_do = (
@@ -52,7 +57,7 @@ def targets(
             elif per_node := sum(pool.count for pool in pools if pool in wanted):
                 gpus[bit] = per_node * len(group.names)
         if gpus:
-            yield Target(gres, drawn, gpus, bad)
+            yield Target(gres, drawn, gpus, bad, by_gres)
 
 
 def type_of(pool: Pool) -> str:
