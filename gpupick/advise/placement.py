@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from gpupick.advise.naming import how_to_name
 from gpupick.advise.replanning import replanned
-from gpupick.model import Finding, Request
+from gpupick.match.platform import Platform, home_platform, host_in_words, platform_of
+from gpupick.model import Finding, Need, Request
 from gpupick.model.hostlist import compress
 from gpupick.model.units import listing, plural
 from gpupick.plan import Plan
@@ -52,6 +53,25 @@ def unknown_card_used(plan: Plan, request: Request) -> Iterator[Finding]:
         )
 
 
+def unusual_platform(plan: Plan, request: Request) -> Iterator[Finding]:
+    need, pool = plan.need, next(iter(plan.reached))
+    home, taken = home_platform(plan.inventory, Need()), platform_of(pool)
+    if taken == home or not pool.vendor:
+        return
+    cards = listing(one.label for one in plan.reached)
+    is_meant = need.models or need.architectures or need.node_names or taken == home_platform(plan.inventory, need)
+    if not is_meant:
+        cause = "another vendor" if taken.vendor != home.vendor else host_in_words(taken.cpu_arch)[0]
+        message = f"only the {cards} fits, which is unlike the usual GPUs here: {cause}"
+        fix = "build the program for it, and see that the site does not keep it for another purpose"
+        yield Finding("other-platform", "warning", message, fix)
+    elif taken == Platform(
+        "nvidia", plan.inventory.cluster.login_arch
+    ):  # it would be the usual one, were it not so rare
+        message = f"few GPUs here are like the {cards}: the site may keep them for another purpose"
+        yield Finding("other-platform", "warning", message, "see that its rules allow computing there")
+
+
 def foreign_host(plan: Plan, request: Request) -> Iterator[Finding]:
     host, login = next(iter(plan.reached)).cpu_arch, plan.inventory.cluster.login_arch
     if host != login:
@@ -59,4 +79,15 @@ def foreign_host(plan: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("cpu-arch-differs", "hint", message, f"build on one of those nodes, or use an {host} image")
 
 
-RULES = (node_list_used, node_pinned, unknown_card_used, foreign_host)
+def gpus_without_gres(plan: Plan, request: Request) -> Iterator[Finding]:
+    if request.by_gres:
+        return
+    cause = "Slurm does not know of these GPUs, so none is asked for"
+    places = plan.verdict.places if plan.verdict else ()
+    if all(place.cpus == place.node.cpus for place in places):
+        yield Finding("no-gres", "hint", f"{cause}: the job has all those of its nodes", "")
+    else:
+        yield Finding("no-gres", "warning", f"{cause}, and other jobs on the node can use them", "add `--exclusive`")
+
+
+RULES = (node_list_used, node_pinned, unknown_card_used, unusual_platform, foreign_host, gpus_without_gres)
