@@ -1,6 +1,6 @@
 """Say what your job needs; get a request that can only land on a fitting GPU."""
 
-from gpupick.api import Answer, ask_scheduler, check_script, explain, parse_need, pick, survey
+from gpupick.api import Answer, ask_scheduler, check_script, explain, parse_need, pick, survey, verified
 from gpupick.catalog import Catalog, load_catalog
 from gpupick.model import Cluster, Finding, Fit, Inventory, Job, Need, Pool, Request
 from gpupick.model.errors import ClusterError, GpupickError, NeedError, NoClusterError, UsageError
@@ -39,4 +39,5 @@ __all__ = [
     "parse_need",
     "pick",
     "survey",
+    "verified",
 ]

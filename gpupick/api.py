@@ -9,11 +9,14 @@ from gpupick.advise.answer import Answer as Answer
 from gpupick.advise.answer import note_findings as note_findings
 from gpupick.advise.answer import pick as pick
 from gpupick.catalog import Catalog, load_catalog
+from gpupick.filters import as_remembered as as_remembered
+from gpupick.filters import has_filter as has_filter
+from gpupick.filters import verified as verified
 from gpupick.kube.conventions import as_label
 from gpupick.model import Finding, Inventory, Job, Need, UsageError
 from gpupick.model.report import Report
 from gpupick.need import read_need
-from gpupick.render import MANIFEST_FORM, SCHEDULER_OF_FORM
+from gpupick.render import FORM_NAMED, MANIFEST_FORM, SCHEDULER_OF_FORM
 from gpupick.sources import Source, scheduler_for
 from gpupick.sources.surveying import full_catalog as full_catalog
 from gpupick.sources.surveying import survey as survey
@@ -68,9 +71,10 @@ def _offline(catalog: Catalog) -> Inventory:
     return survey(Source(offline=True), catalog)
 
 
-def ask_scheduler(answer: Answer, source: Source | None = None) -> Finding:
+def ask_scheduler(answer: Answer, source: Source | None = None, form: str | None = None) -> Finding:
     """Whether the live scheduler would take the request, in its own words. Nothing is submitted."""
     request, cluster = answer.request, answer.plan.inventory.cluster
     if request is None or cluster.origin not in ("live", "offline"):
         raise UsageError("there is no request for a live cluster to ask about", "use it without `--demo` or `--from`")
-    return scheduler_for(source or Source(), cluster).dry_run(request)
+    chosen = FORM_NAMED[form or answer.usual_form]
+    return scheduler_for(source or Source(), cluster).dry_run(request, chosen, cluster).finding

@@ -13,7 +13,8 @@ from gpupick.kube.validity import require_valid_names
 from gpupick.model import Cluster, Finding, Inventory, Job, Need, Request, Site
 from gpupick.model.cluster import SchedulerName
 from gpupick.model.plan import Plan
-from gpupick.model.scheduler import Form, Search, answer_to_dry_run
+from gpupick.model.reply import Reply, Taken
+from gpupick.model.scheduler import Form, Search
 from gpupick.model.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -63,9 +64,9 @@ class Kubernetes:
     def profile_examples(self, inventory: Inventory) -> list[str]:
         return ["queue: your-local-queue", "image: your-image:tag"]
 
-    def dry_run(self, request: Request) -> Finding:
+    def dry_run(self, request: Request, form: Form, cluster: Cluster) -> Reply:
         from gpupick.kube.live import dry_run
 
         # Quotas judge a Job's Pods, not the Job.
         accepted, said = dry_run(POD.write(replace(request, nodes=1, site=Site())), self.connection)
-        return answer_to_dry_run(accepted, said)
+        return Reply(Taken.YES if accepted else Taken.NO, said)

@@ -10,6 +10,7 @@ from gpupick.model.errors import UsageError
 from gpupick.model.need import Job, Need
 from gpupick.model.plan import Candidate, Plan
 from gpupick.model.pool import Fit, Inventory
+from gpupick.model.reply import Reply
 from gpupick.model.request import Finding, Request
 from gpupick.model.site import Site
 from gpupick.model.verdict import Verdict
@@ -35,6 +36,11 @@ class Form(NamedTuple):
     program: str | None = None  # whose options it is written in, where that is one program
     options: Callable[[Request], Mapping[str, str]] = _no_options  # that it states, by name
     holds_the_command: bool = True
+
+    @property
+    def tried_by(self) -> str:
+        """The program of its dry run. salloc has none, but a filter sees its jobs as it does srun's: with no script."""
+        return "srun" if self.program in ("srun", "salloc") else "sbatch"
 
 
 class Search(NamedTuple):
@@ -86,11 +92,5 @@ class Scheduler(Protocol[AskT]):
     def profile_examples(self, inventory: Inventory) -> Sequence[str]:
         """Lines for a drafted site profile, which has them as comments."""
 
-    def dry_run(self, request: Request) -> Finding:
-        """The real scheduler's answer. Nothing is submitted."""
-
-
-def answer_to_dry_run(accepted: bool, said: str, when: str = "") -> Finding:
-    if accepted:
-        return Finding("accepted", "hint", f"the scheduler would take it{when}\n{said}", "")
-    return Finding("refused", "error", said, "the first lines name the cause; a site's own rule may apply")
+    def dry_run(self, request: Request, form: Form, cluster: Cluster) -> Reply:
+        """The real scheduler's answer to the request in this form. Nothing is submitted."""

@@ -29,6 +29,7 @@ class Settings:
     checks_wckey: bool = False
     preempts: bool | None = None
     manages_steps: bool | None = None  # on the job's own nodes, for every job
+    has_filter: bool = False  # a plugin of the site's own may refuse or change any job
 
 
 class Reservation(NamedTuple):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from gpupick.model import Inventory, Job, Need, Pool
+from gpupick.model import Inventory, Job, Need, Pool, Request
 from gpupick.model.plan import Candidate, Plan, rank
 from gpupick.model.scheduler import Scheduler
 from gpupick.model.verdict import Verdict
+from gpupick.sources import scheduler_of
 
 
 def choose(scheduler: Scheduler[Any], inventory: Inventory, need: Need, job: Job) -> Plan:
@@ -35,6 +37,13 @@ def choose(scheduler: Scheduler[Any], inventory: Inventory, need: Need, job: Job
     return Plan(search.inventory, need, job, search.fits, rejected_for=cause)
 
 
+def is_sound_in(partition: str, plan: Plan, request: Request) -> bool:
+    """Whether the request would still be sound if it named that partition instead."""
+    moved = Candidate(plan.inventory, replace(request, partitions=(partition,)), plan.reached)
+    verdict = _verdict_on(scheduler_of(plan.inventory.cluster), moved)
+    return _is_sound(verdict, {fit.pool for fit in plan.fits if fit.suitable})
+
+
 def _best(scheduler: Scheduler[Any], candidates: Sequence[Candidate], suitable: set[Pool]) -> Candidate | None:
     best = None
     waiting = sorted(candidates, key=rank)
@@ -52,11 +61,16 @@ def _best(scheduler: Scheduler[Any], candidates: Sequence[Candidate], suitable: 
 def _judged(scheduler: Scheduler[Any], candidate: Candidate, suitable: set[Pool]) -> Candidate | None:
     """None unless the very text that the user gets can start, and only on suitable GPUs."""
     verdict = _verdict_on(scheduler, candidate)
-    if not verdict.can_ever_start or verdict.traps or not suitable.issuperset(verdict.reached):
+    if not _is_sound(verdict, suitable):
         return None
     confirmed = (pool for pool in candidate.reached if pool in verdict.reached)
     reached = {pool: min(candidate.reached[pool], verdict.reached[pool]) for pool in confirmed}
     return candidate._replace(reached=reached, verdict=verdict) if reached else None
+
+
+def _is_sound(verdict: Verdict, suitable: set[Pool]) -> bool:
+    always_has_gpus = all(place.pools for place in verdict.places)  # with no GRES to ask for, a node may have none
+    return verdict.can_ever_start and not verdict.traps and always_has_gpus and suitable.issuperset(verdict.reached)
 
 
 def _verdict_on(scheduler: Scheduler[Any], candidate: Candidate) -> Verdict:

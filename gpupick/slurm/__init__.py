@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gpupick.slurm.live import dry_run, read_live
+from gpupick.slurm.dry_runs import dry_run
+from gpupick.slurm.live import read_live
 from gpupick.slurm.scontrol import parse_scontrol
 
 __all__ = ["asked_ahead", "dry_run", "parse_scontrol", "read_live"]

@@ -147,13 +147,6 @@ def _through_sinfo(calls: programs.Calls, problem: ClusterError | None) -> Clust
     return _read_now(cluster_from(tables.merged(sinfo.read_tables(done.stdout)), {}))
 
 
-def dry_run(script: str, timeout_s: float = programs.DEFAULT_TIMEOUT_S) -> tuple[bool, str]:
-    """Whether the controller would take the script, and all that it said. Nothing is submitted."""
-    require_slurm("sbatch")
-    done = programs.run(("sbatch", "--test-only"), timeout_s, stdin=script)
-    return done.returncode == 0, (done.stderr + done.stdout).strip()
-
-
 def require_slurm(program: str) -> None:
     if not shutil.which(program):
         raise NoClusterError(f"no Slurm here: `{program}` is not on your PATH", _NO_CLUSTER_FIX)

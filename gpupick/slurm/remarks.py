@@ -105,10 +105,10 @@ def not_the_default_account(plan: Plan, request: Request) -> Iterator[Finding]:
     if not route or route.assumed:
         return
     why = "may not use the reservation" if plan.job.reservation else "reaches fewer GPUs"
-    if request.job.account not in (plan.job.account, site.account):
+    if not route.default_account and request.job.account not in (plan.job.account, site.account):
         message = f"the job is charged to `{request.job.account}`, not your default account, which {why}"
         yield Finding("other-account", "warning", message, "to choose yourself, add `-A ACCOUNT`")
-    if request.job.qos not in (plan.job.qos, site.qos):
+    if not route.default_qos and request.job.qos not in (plan.job.qos, site.qos):
         message = f"the job uses QOS `{request.job.qos}`, not your default, which reaches fewer GPUs"
         yield Finding("other-qos", "hint", message, "to choose yourself, add `-q QOS`")
 

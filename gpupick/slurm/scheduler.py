@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 
 from gpupick.model import Cluster, Finding, Inventory, Job, Need, Request, Site
 from gpupick.model.cluster import SchedulerName
 from gpupick.model.plan import Plan
-from gpupick.model.scheduler import Form, Search, answer_to_dry_run
+from gpupick.model.reply import Reply
+from gpupick.model.scheduler import Form, Search
 from gpupick.model.verdict import Verdict
 from gpupick.programs import DEFAULT_TIMEOUT_S
 from gpupick.slurm.ask import SlurmAsk
+from gpupick.slurm.dry_runs import require_harmless, try_interactive, try_script
 from gpupick.slurm.forms import FORMS, SCRIPT
+from gpupick.slurm.forms.stating import options
 from gpupick.slurm.judge import judge
-from gpupick.slurm.live import dry_run, read_live
+from gpupick.slurm.live import read_live
 from gpupick.slurm.parsing import parse_script
 from gpupick.slurm.releases import release_of
 from gpupick.slurm.remarks import RULES
@@ -63,7 +65,9 @@ class Slurm:
             "modules: [cuda]",
         ]
 
-    def dry_run(self, request: Request) -> Finding:
-        accepted, said = dry_run(SCRIPT.write(request), self.timeout_s)
-        start = re.search(r"to start at (\S+)T(\d\d:\d\d)", said)
-        return answer_to_dry_run(accepted, said, f", to start by {start[1]} {start[2]}" if start else "")
+    def dry_run(self, request: Request, form: Form, cluster: Cluster) -> Reply:
+        require_harmless(cluster, request.partitions)
+        if form.tried_by == "sbatch":
+            return try_script(SCRIPT.write(request), self.timeout_s)
+        flags = [f"--{name}={value}" if value else f"--{name}" for name, value in options(request).items()]
+        return try_interactive(flags, self.timeout_s)

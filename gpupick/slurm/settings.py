@@ -10,6 +10,8 @@ from gpupick.slurm.records import Record, amount_in, names_in
 
 _ENFORCEMENTS: dict[str, Enforcement] = {"ANY": "ANY", "YES": "ANY", "ALL": "ALL"}
 _CPU_UNITS: dict[str, CpuUnit] = {"CR_CPU": "cpu", "CR_CORE": "core", "CR_SOCKET": "socket"}
+# These only log, or count submissions, of which a dry run would use one up.
+_HARMLESS_PLUGINS = ("none", "logging", "syslog", "throttle")
 
 
 def read_settings(config: Record) -> Settings:
@@ -34,6 +36,7 @@ def read_settings(config: Record) -> Settings:
         checks_wckey="wckeys" in (enforced or ""),
         preempts=config["PreemptMode"].upper() != "OFF" if "PreemptMode" in config else None,
         manages_steps="enable_stepmgr" in config["SlurmctldParameters"] if "SlurmctldParameters" in config else None,
+        has_filter=_has_filter(config),
     )
 
 
@@ -44,6 +47,11 @@ def enforcement_in(config: Record) -> Enforcement:
 def cpu_unit_in(parameters: str) -> CpuUnit | None:
     names = (name.removesuffix("_MEMORY") for name in names_in(parameters.upper()))
     return next((_CPU_UNITS[name] for name in names if name in _CPU_UNITS), None)
+
+
+def _has_filter(config: Record) -> bool:
+    plugins = names_in(config.get("JobSubmitPlugins", "")) + names_in(config.get("CliFilterPlugins", ""))
+    return any(plugin.rpartition("/")[2] not in _HARMLESS_PLUGINS for plugin in plugins)
 
 
 def _listed(config: Record, key: str) -> tuple[str, ...] | None:

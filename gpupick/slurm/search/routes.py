@@ -35,8 +35,9 @@ def job_by(route: Route | None, job: Job, inventory: Inventory) -> Job:
     """With the account and the QOS that have to be written."""
     if route is None:
         return replace(job, account=job.account or _account_for_reservation(job, inventory))
-    account = None if route.default_account else route.account
-    qos = None if route.default_qos else route.qos
+    forbidden = inventory.site.forbid
+    account = None if route.default_account and "default-account" not in forbidden else route.account
+    qos = None if route.default_qos and "default-qos" not in forbidden else route.qos
     return replace(job, account=job.account or account, qos=job.qos or qos)
 
 
