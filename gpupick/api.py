@@ -9,9 +9,9 @@ from gpupick.advise.answer import Answer as Answer
 from gpupick.advise.answer import note_findings as note_findings
 from gpupick.advise.answer import pick as pick
 from gpupick.catalog import Catalog, load_catalog
-from gpupick.filters import as_remembered as as_remembered
-from gpupick.filters import has_filter as has_filter
-from gpupick.filters import verified as verified
+from gpupick.filters.answering import as_remembered as as_remembered
+from gpupick.filters.answering import has_filter as has_filter
+from gpupick.filters.answering import verified as verified
 from gpupick.kube.conventions import as_label
 from gpupick.model import Finding, Inventory, Job, Need, UsageError
 from gpupick.model.report import Report

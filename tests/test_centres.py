@@ -97,6 +97,24 @@ def test_a_list_names_no_partition_that_adds_no_node():
     assert pick("a100", *cluster).request.partitions == ("all", "extra")
 
 
+def test_owners_partitions_of_unknown_access_give_a_short_list_and_one_warning():
+    owners = [
+        node(f"o{i}", "gpu:a100:4", partitions=f"lab{i}") + partition(f"lab{i}", AllowAccounts=i) for i in range(30)
+    ]
+    answer = pick("a100", *owners)
+    assert (len(answer.request.partitions), codes(answer).count("access-unchecked")) == (8, 1)
+
+
+def test_a_card_that_the_driver_cannot_tell_from_another_meets_a_need_for_either():
+    assert "card-undecided" in warnings(pick("mi250x", *AMD_CENTRE))
+    assert cards(pick("not mi250x", *AMD_CENTRE)) == ["A40"]
+    assert pick("mi250", node("m1", "gpu:mi250x:8"), GPU).request is None
+
+
+def test_a_job_wider_than_the_cluster_is_told_so():
+    assert pick("9999 nodes, a40", *AMD_CENTRE).fits[1].reason == "only 11 nodes with GPUs"
+
+
 def test_of_two_partitions_with_the_same_nodes_the_higher_tier_is_named_unless_the_user_names_both():
     cluster = (node("a1", "gpu:a100:4", partitions="gpu,ours"), GPU, partition("ours", PriorityTier=5))
     assert pick("a100", *cluster).request.partitions == ("ours",)

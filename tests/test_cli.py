@@ -16,7 +16,7 @@ from tests.conftest import RELEASED, gpupick
 SCRIPT = """\
 #!/bin/bash
 # gpupick: fp64, 20gb+, 8h
-#SBATCH --partition=gpu,gpu-long
+#SBATCH --partition=gpu
 #SBATCH --nodes=1
 #SBATCH --gres=gpu:1,VramPerGpu:20G
 #SBATCH --constraint=fp64
@@ -115,7 +115,7 @@ def test_a_controller_that_does_not_answer(fake_program, body, cause):
 
 
 def test_a_cluster_without_gpus(tmp_path):
-    (tmp_path / "saved").write_text(node("c1", "(null)") + partition())
+    (tmp_path / "saved").write_text(node("c1", "(null)", partitions="cpu") + partition("cpu"))
     assert "has no GPUs" in failure(gpupick("sbatch", "--from", "saved"), 1)
 
 

@@ -98,13 +98,13 @@ def test_a_slice_has_only_its_part_of_the_cards_fp64(profile, fits):
     assert (answer.request is not None) == fits
 
 
-@pytest.mark.parametrize(("gres_type", "fits"), [("mi250x", True), ("mi250", False)])
+@pytest.mark.parametrize(("gres_type", "fits"), [("l40s", True), ("l40", False)])
 def test_a_model_fits_only_a_pool_that_can_be_no_other(gres_type, fits):
     pool = only_pool(f"gpu:{gres_type}:8")
-    assert (pool.models == ("MI250X",)) == fits
-    assert (shortfall_of(pool, parse_need("mi250x")) is None) == fits
-    either = replace(pool, cards=(*only_pool("gpu:mi250:8").cards, *only_pool("gpu:mi250x:8").cards))
-    assert shortfall_of(either, parse_need("mi250x")).undecided
+    assert (pool.models == ("L40S",)) == fits
+    assert (shortfall_of(pool, parse_need("l40s")) is None) == fits
+    either = replace(pool, cards=(*only_pool("gpu:l40:8").cards, *only_pool("gpu:l40s:8").cards))
+    assert shortfall_of(either, parse_need("l40s")).undecided
 
 
 MIXED = (node("a1", "gpu:a100:4"), node("m1", "gpu:mi210:2"), node("t1", "gpu:t4:2"), partition())

@@ -57,7 +57,7 @@ async def test_without_a_cluster_the_demo_opens_under_a_banner():
 
 
 async def test_a_cluster_without_gpus_says_so(tmp_path):
-    (tmp_path / "saved").write_text(node("c1", "(null)"))
+    (tmp_path / "saved").write_text(node("c1", "(null)", partitions="cpu"))
     async with screen(source=Source(file="saved")) as (app, _):
         assert "This cluster has no GPUs" in shown(app)
 

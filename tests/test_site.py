@@ -91,7 +91,7 @@ def test_modules_and_preamble_come_before_the_command(under):
 
 def test_a_wrapper_is_used_only_where_it_can_say_all(under):
     wrapper = "interactive: interact -q {partition} -g {gpus} -f {constraint} -m {mem}"
-    assert under(wrapper, "srun", "16gb ram").out == "interact -q gpu,big -g 1 -m 16G\n"
+    assert under(wrapper, "srun", "16gb ram").out == "interact -q gpu -g 1 -m 16G\n"
     assert under(wrapper, "srun", "20gb").out.startswith("srun ")
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from gpupick.advise import advise, most_serious_first
@@ -24,6 +25,7 @@ from gpupick.sources import scheduler_of
 class Answer:
     plan: Plan
     findings: tuple[Finding, ...]
+    again: Callable[[Inventory], Answer] | None = field(default=None, compare=False, repr=False)  # under other rules
 
     @property
     def need(self) -> Need:
@@ -81,6 +83,7 @@ class Answer:
 def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequence[str] = ()) -> Answer:
     """`notes` say how the need's words were read; they join the findings."""
     job = job or Job()
+    again = partial(pick, need=need, job=job, notes=notes)
     catalog = inventory.catalog or load_catalog()
     need, job, option_notes = with_options(canonical(need, catalog), job, catalog, inventory)
     notes = (*notes, *option_notes)
@@ -88,7 +91,7 @@ def pick(inventory: Inventory, need: Need, job: Job | None = None, notes: Sequen
     planned, of_the_command = plan_with_command(inventory, need, job, catalog)
     of_the_command += launching(planned, planned.request) if planned.request else ()
     advice = (with_command_in_mind(finding, job) for finding in advise(planned))
-    return Answer(planned, tuple(most_serious_first([*note_findings(notes), *of_the_command, *advice])))
+    return Answer(planned, tuple(most_serious_first([*note_findings(notes), *of_the_command, *advice])), again)
 
 
 def note_findings(notes: Sequence[str]) -> list[Finding]:

@@ -53,6 +53,13 @@ def unknown_card_used(plan: Plan, request: Request) -> Iterator[Finding]:
         )
 
 
+def model_taken_on_trust(plan: Plan, request: Request) -> Iterator[Finding]:
+    wanted = plan.need.models
+    if others := [pool.model for pool in plan.reached if wanted and pool.model and pool.model not in wanted]:
+        message = f"the cluster says {listing(others)}, which is also what sites call the {listing(wanted)}"
+        yield Finding("card-undecided", "warning", message, "`gpupick site set` says for good which it is")
+
+
 def unusual_platform(plan: Plan, request: Request) -> Iterator[Finding]:
     need, pool = plan.need, next(iter(plan.reached))
     home, taken = home_platform(plan.inventory, Need()), platform_of(pool)
@@ -90,4 +97,12 @@ def gpus_without_gres(plan: Plan, request: Request) -> Iterator[Finding]:
         yield Finding("no-gres", "warning", f"{cause}, and other jobs on the node can use them", "add `--exclusive`")
 
 
-RULES = (node_list_used, node_pinned, unknown_card_used, unusual_platform, foreign_host, gpus_without_gres)
+RULES = (
+    node_list_used,
+    node_pinned,
+    unknown_card_used,
+    model_taken_on_trust,
+    unusual_platform,
+    foreign_host,
+    gpus_without_gres,
+)

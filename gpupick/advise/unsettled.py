@@ -41,7 +41,7 @@ def unsettled(inventory: Inventory) -> list[Pool]:
 
 def _is_settled(pool: Pool) -> bool:
     size_is_open = pool.kind == "whole" and len(sizes_gb(pool)) > 1
-    return bool(pool.model) and not size_is_open
+    return bool(pool.model) and not size_is_open and pool.counted
 
 
 def sizes_gb(pool: Pool) -> list[float]:

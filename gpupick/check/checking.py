@@ -28,9 +28,12 @@ _DRY_RUNS: dict[Kind, str] = {
 }
 
 
-def check(text: str, inventory: Inventory, catalog: Catalog, need: Need | None = None) -> Report:
-    """`need` is by default the one in the file's own `# gpupick:` comment."""
-    faults, verdict, request = examine(text, inventory, catalog, need)
+def check(text: str, inventory: Inventory, catalog: Catalog, need: Need | None = None, moved_to: str = "") -> Report:
+    """`need` is by default the one in the file's own `# gpupick:` comment.
+
+    `moved_to` is the partition to which a submit filter sends the job, whichever it names.
+    """
+    faults, verdict, request = examine(text, inventory, catalog, need, moved_to)
     by_line = sorted(dict.fromkeys(fault.finding for fault in faults), key=lambda finding: finding.line or 0)
     return Report(
         findings=tuple(most_serious_first(by_line)),
@@ -41,7 +44,7 @@ def check(text: str, inventory: Inventory, catalog: Catalog, need: Need | None =
     )
 
 
-def examine(text: str, inventory: Inventory, catalog: Catalog, need: Need | None) -> Checked:
+def examine(text: str, inventory: Inventory, catalog: Catalog, need: Need | None, moved_to: str = "") -> Checked:
     """Damaged text is reported, and then judged as it would be once mended."""
     kind, clean = kind_of(text), cleaned(text)
     damaged = list(damage(text, is_script=kind == "script"))
@@ -57,15 +60,17 @@ def examine(text: str, inventory: Inventory, catalog: Catalog, need: Need | None
     if kind == "manifest":
         faults, verdict, request = examine_manifest(clean, inventory, need or Need())
     else:
-        faults, verdict, request = _examine_job(clean, kind, inventory, catalog, need or Need())
+        faults, verdict, request = _examine_job(clean, kind, inventory, catalog, need or Need(), moved_to)
     if damaged:
         verdict = replace(verdict, outcome=REFUSED)
     return Checked([*map(Fault, findings), *faults], verdict, request)
 
 
-def _examine_job(text: str, kind: Kind, inventory: Inventory, catalog: Catalog, need: Need) -> Checked:
+def _examine_job(text: str, kind: Kind, inventory: Inventory, catalog: Catalog, need: Need, moved_to: str) -> Checked:
     release = release_of(inventory.cluster.version)
     ask, commands = read_job(text, kind, release)
+    if moved_to:
+        ask = replace(ask, partitions=(moved_to,))
     verdict = judge(ask, inventory)
     faults = faults_of(ask, verdict, inventory, catalog)
     request = ask.request(need, verdict)

@@ -20,7 +20,7 @@ _MOST_ROUNDS = 20
 _PLACEMENT = ("partition", "account", "qos", "gres", "gpus-per-node", "constraint", "exclude")
 
 
-def fix(text: str, inventory: Inventory, catalog: Catalog, need: Need | None = None) -> str:
+def fix(text: str, inventory: Inventory, catalog: Catalog, need: Need | None = None, moved_to: str = "") -> str:
     """Amounts that the user chose (time, counts) are never cut, so a script that asks for too much stays wrong."""
     if kind_of(text) != "script":
         return cleaned(text)
@@ -29,7 +29,8 @@ def fix(text: str, inventory: Inventory, catalog: Catalog, need: Need | None = N
         script = f"#!/bin/bash\n{script}"
     seen = {script}  # two mends may undo each other
     for _ in range(_MOST_ROUNDS):
-        mended = next((edit for edit in _edits(script, inventory, catalog, need) if edit not in seen), None)
+        edits = _edits(script, inventory, catalog, need, moved_to)
+        mended = next((edit for edit in edits if edit not in seen), None)
         if mended is None:
             break
         script = mended
@@ -37,9 +38,9 @@ def fix(text: str, inventory: Inventory, catalog: Catalog, need: Need | None = N
     return script
 
 
-def _edits(script: str, inventory: Inventory, catalog: Catalog, need: Need | None) -> Iterator[str]:
+def _edits(script: str, inventory: Inventory, catalog: Catalog, need: Need | None, moved_to: str) -> Iterator[str]:
     """The script with one fault mended, for each of its errors and warnings in turn."""
-    for fault in examine(script, inventory, catalog, need).faults:
+    for fault in examine(script, inventory, catalog, need, moved_to).faults:
         if fault.finding.level == "hint":
             continue
         if fault.replan is Replan.NO:

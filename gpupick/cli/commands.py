@@ -49,10 +49,9 @@ def write_request(arguments: Namespace) -> int:
     answer = _answer(arguments, form.program or program_of(arguments.verb))
     if form.program is None:  # then it is for the verb's program, and must be something that this can take
         answer.text(arguments.verb)
+    answer.text(form.name)  # before any dry run, since the form may refuse it
+    answer = _verified(answer, arguments)
     text = answer.text(form.name)
-    if text and arguments.verify:
-        verdict = api.ask_scheduler(answer, source_of(arguments))
-        answer = replace(answer, findings=(verdict, *answer.findings))
     if arguments.json:
         findings = [finding_json(finding) for finding in answer.findings]
         reach = None if arguments.offline else answer.plan.reach
@@ -61,6 +60,17 @@ def write_request(arguments: Namespace) -> int:
     else:
         _print_request(answer, form.name, arguments)
     return 0 if text and all(finding.level != "error" for finding in answer.findings) else 1
+
+
+def _verified(answer: api.Answer, arguments: Namespace) -> api.Answer:
+    """Under `--verify` the request is written even if it is refused, with the scheduler's answer beside it."""
+    source = source_of(arguments)
+    passed = api.verified(answer, arguments.verb, source)
+    if not (arguments.verify and answer.request):
+        return passed
+    if not api.has_filter(answer.plan.inventory.cluster):
+        return replace(answer, findings=(api.ask_scheduler(answer, source, arguments.verb), *answer.findings))
+    return passed if passed.request else replace(answer, findings=(*passed.findings, *answer.findings))
 
 
 def _form_of(arguments: Namespace) -> Form:

@@ -21,7 +21,9 @@ _MOST_LOG_MB = 64
 
 
 def check_file(arguments: Namespace) -> int:
-    from gpupick.check import fix, kind_of  # slow to load, and the other commands need none of it
+    # These are slow to load, and the other commands need none of them.
+    from gpupick.check import kind_of
+    from gpupick.filters.checking import checked, fixed
 
     path, catalog = arguments.file, catalog_of(arguments)
     inline = _is_a_command_line(path)
@@ -29,11 +31,12 @@ def check_file(arguments: Namespace) -> int:
         raise UsageError("`--write` needs a file", "use `--fix` to print the result")
     text = path if inline else read_text(path, MOST_MB, encoding="utf-8")
     form = MANIFEST_FORM if kind_of(text) == "manifest" else DEFAULT_FORM
-    inventory = api.survey(source_for_form(source_of(arguments), form), catalog)
+    source = source_for_form(source_of(arguments), form)
+    inventory = api.survey(source, catalog)
     need = api.parse_need(arguments.need, catalog) if arguments.need else None
     mending = arguments.fix or arguments.write or arguments.diff
-    save = Save(path, text, fix(text, inventory, catalog, need) if mending else text)
-    report = api.check_script(save.after, inventory, need, catalog)
+    save = Save(path, text, fixed(text, inventory, catalog, need, source) if mending else text)
+    report = checked(save.after, inventory, catalog, need, source)
     if arguments.write and save.after != text:
         save.write()
         say(f"mended {path}")

@@ -182,12 +182,10 @@ NAMING = Section(
     "which GPUs `set` names",
 )
 JSON = Section((Flag("--json", help="print one JSON object"),))
-VERIFY = Section(
-    (
-        Flag("--verify", help="ask the scheduler whether it would take the request", one_of="verify"),
-        Flag("--no-verify", help="do not, even where a submit filter may refuse it", one_of="verify"),
-    )
-)
+_VERIFY = Flag("--verify", help="ask the scheduler whether it would take the request", one_of="verify")
+_NO_VERIFY = Flag("--no-verify", help="make no dry run, even where a submit filter may refuse it", one_of="verify")
+VERIFY = Section((_VERIFY, _NO_VERIFY))
+NO_VERIFY = Section((_NO_VERIFY,))
 TALK = Section(
     (
         Flag("-v --verbose", help="show every hint too", one_of="talk"),

@@ -32,6 +32,7 @@ def source_of(arguments: Namespace) -> Source:
         offline=arguments.offline,
         site=arguments.site,
         reservation=arguments.reservation,
+        dry_runs=not arguments.no_verify,
     )
     source = source_for_form(source, arguments.verb)
     if source.offline and arguments.verb not in (*KUBE_FORMS, SCREEN):

@@ -14,6 +14,8 @@ from gpupick.advise.unsettled import ANY_CARD
 from gpupick.cli.inputs import catalog_of, source_of
 from gpupick.cli.output import finding_json, print_json, report_findings, show
 from gpupick.files import read_text
+from gpupick.filters import memory
+from gpupick.filters.answering import on_lessons
 from gpupick.model import UsageError, records
 from gpupick.model.site import CardRule
 from gpupick.model.spelling import did_you_mean
@@ -36,7 +38,7 @@ def draft_site(arguments: Namespace) -> int:
 
 def _show(arguments: Namespace) -> int:
     inventory = api.survey(source_of(arguments), catalog_of(arguments))
-    text, findings = draft_profile(inventory), list(site_findings(inventory))
+    text, findings = draft_profile(inventory), [*site_findings(inventory), *on_lessons(inventory.cluster)]
     if arguments.json:
         print_json(text=text, findings=[finding_json(finding) for finding in findings])
     else:
@@ -76,6 +78,19 @@ def _set(arguments: Namespace) -> int:
     return 0
 
 
+def _forget(arguments: Namespace) -> int:
+    name = read_cluster(source_of(arguments)).name or ""
+    dropped = memory.forget(name)
+    if arguments.json:
+        print_json(cluster=name, forgotten=records.dump(tuple(dropped)))
+    elif not dropped:
+        show(f"nothing is remembered of a submit filter on {name or 'this cluster'}")
+    else:
+        for lesson in dropped:
+            show(f"forgot for {lesson.program} on {name}: {', '.join(lesson.repairs)}")
+    return 0
+
+
 def _card_text(arguments: Namespace) -> str:
     words = arguments.words[1:]
     input_waits = sys.stdin is not None and not sys.stdin.isatty() and "-" not in arguments.saved
@@ -96,4 +111,4 @@ def _selectors(arguments: Namespace) -> list[CardRule]:
     return [] if selector == CardRule(ANY_CARD) else [selector]
 
 
-ACTIONS: dict[str, Callable[[Namespace], int]] = {"show": _show, "set": _set}
+ACTIONS: dict[str, Callable[[Namespace], int]] = {"show": _show, "set": _set, "forget": _forget}

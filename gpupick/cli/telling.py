@@ -23,6 +23,8 @@ _ALWAYS_TOLD: tuple[Code, ...] = (
     "cpus-for-limit",
     "whole-node",
     "task-layout",
+    "site-rule",
+    "no-gres",
 )
 
 

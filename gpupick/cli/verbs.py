@@ -12,6 +12,7 @@ from gpupick.cli.flags import (
     JOB,
     JSON,
     NAMING,
+    NO_VERIFY,
     OPEN,
     SCRIPT,
     SOURCE,
@@ -70,7 +71,7 @@ REQUEST_VERBS = {
     name: _writing(form.summary, _other_forms(name), JSON, VERIFY) for name, form in FORM_NAMED.items() if form.summary
 }
 VERBS = {
-    SCREEN: _writing("Say what your job needs; get a request that can only land on a fitting GPU.", OPEN),
+    SCREEN: _writing("Say what your job needs; get a request that can only land on a fitting GPU.", OPEN, NO_VERIFY),
     **REQUEST_VERBS,
     "list": Verb(
         "show the cluster's GPUs, and whether each fits", "[NEED] [options]", _NEED, (*_PICKING, JSON, EVIDENCE)
@@ -86,7 +87,7 @@ VERBS = {
         "say what is wrong with a script or manifest",
         "FILE [options]",
         Operand("file", "FILE", "a batch script, an srun line or a manifest; - is standard input"),
-        (CHECKING, SOURCE, CATALOG, JSON),
+        (CHECKING, NO_VERIFY, SOURCE, CATALOG, JSON),
     ),
     "why": Verb(
         "say why a job or Pod was refused, waits or failed",

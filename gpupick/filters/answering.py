@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
+from gpupick import plan as planning
 from gpupick.advise import most_serious_first
 from gpupick.advise.answer import Answer
+from gpupick.advise.naming import PIPING_FORM, cards_to_name
 from gpupick.filters import memory
-from gpupick.filters.ladder import Attempt, climb, with_repairs
+from gpupick.filters.ladder import Attempt, climb, is_same, with_repairs
 from gpupick.filters.repairs import NO_MEMORY, Repair, lasting_repairs
-from gpupick.model import Cluster, ClusterError, Finding, Request, UsageError
+from gpupick.model import Cluster, ClusterError, Finding, Inventory, Request, UsageError
 from gpupick.model.plan import Plan
 from gpupick.model.reply import Reply, Taken
 from gpupick.model.units import number
@@ -31,7 +34,7 @@ def as_remembered(answer: Answer, form: str) -> Answer:
         return answer
     repairs, problems = _recalled(answer.plan, form)
     repaired = with_repairs(answer, repairs)
-    if repaired is None or repaired.text() == answer.text():
+    if repaired is None or is_same(repaired, answer):
         return _adding(answer, problems)
     return _adding(repaired, _on_remembered(repairs, answer.plan))
 
@@ -42,9 +45,12 @@ def verified(answer: Answer, form: str | None = None, source: Source | None = No
     That takes one dry run, or a few until the filter's rules are remembered. Nothing is submitted.
     """
     cluster, form = answer.plan.inventory.cluster, form or answer.usual_form
-    if not (answer.request and has_filter(cluster)):
-        return answer
-    scheduler = scheduler_for(source or Source(), cluster)
+    source = source or Source()
+    if not (has_filter(cluster) and source.dry_runs):
+        return as_remembered(answer, form)
+    if not answer.request:
+        return _with_a_line_that_is_taken(answer, source)
+    scheduler = scheduler_for(source, cluster)
 
     def ask(plan: Plan, request: Request) -> Reply:
         return _allowing_for_absent_nodes(scheduler.dry_run(request, FORM_NAMED[form], cluster), plan)
@@ -53,8 +59,7 @@ def verified(answer: Answer, form: str | None = None, source: Source | None = No
     try:
         attempts = climb(answer, remembered, ask)
     except ClusterError as problem:
-        unasked = f"the site's submit filter was not asked: {problem.message}"
-        return _adding(as_remembered(answer, form), [Finding("not-checked", "warning", unasked, problem.fix)])
+        return _adding(as_remembered(answer, form), [not_asked(problem)])
     last = attempts[-1]
     if not last.works:
         return _refused(answer, attempts)
@@ -63,6 +68,33 @@ def verified(answer: Answer, form: str | None = None, source: Source | None = No
     else:
         learnt = _learnt(attempts, remembered, form)
     return _adding(last.answer, [*learnt, *problems, *_on_reply(last)])
+
+
+def not_asked(problem: ClusterError) -> Finding:
+    return Finding("not-checked", "warning", f"the site's submit filter was not asked: {problem.message}", problem.fix)
+
+
+def on_lessons(cluster: Cluster) -> Iterator[Finding]:
+    """What is remembered of this cluster's filter."""
+    for lesson in (one for one in memory.lessons() if one.cluster == cluster.name):
+        repairs = ", ".join(lesson.repairs)
+        message = f"remembered for {lesson.program}: {repairs}; the submit filter had said: {lesson.refusal}"
+        yield Finding("site-rule", "hint", message, "`gpupick site forget` drops it")
+
+
+def _with_a_line_that_is_taken(failed: Answer, source: Source) -> Answer:
+    """The job that finds out an unknown card has to pass the filter too. One kind's is worth the dry runs."""
+
+    def passing(look: Plan) -> Request | None:
+        def again(inventory: Inventory) -> Answer:
+            return Answer(planning.plan(inventory, look.need, look.job), ())
+
+        return look.request and verified(Answer(look, (), again), PIPING_FORM, source).request
+
+    others = tuple(finding for finding in failed.findings if finding.code not in ("unknown-card", "card-undecided"))
+    if others == failed.findings:
+        return failed
+    return _adding(replace(failed, findings=others), islice(cards_to_name(failed.plan, passing), 1))
 
 
 def _allowing_for_absent_nodes(reply: Reply, plan: Plan) -> Reply:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from gpupick.advise.answer import Answer, pick
+from gpupick.advise.answer import Answer
 from gpupick.filters.repairs import NO_MEMORY, Repair, repaired, repairs_for
 from gpupick.model import Request
 from gpupick.model.plan import Plan
 from gpupick.model.reply import Reply, Taken
 from gpupick.model.units import MB_PER_GB
 from gpupick.plan.choosing import is_sound_in
+from gpupick.render import FORM_NAMED
 
 # Each holds the controller's write locks, and a site's rate limit allows about eleven after the cluster is read.
 MOST_DRY_RUNS = 10
@@ -54,7 +54,7 @@ def climb(plain: Answer, remembered: Sequence[Repair], ask: Callable[[Plan, Requ
         step = max(waiting, key=lambda step: (step.called_for, len(step.repairs)))
         waiting.remove(step)
         answer = with_repairs(plain, step.repairs)
-        if not (answer and answer.request) or any(answer.text() == one.answer.text() for one in attempts):
+        if not (answer and answer.request) or any(is_same(answer, one.answer) for one in attempts):
             continue
         attempt = Attempt(step.repairs, answer, ask(answer.plan, answer.request))
         is_news = not attempts or _is_progress(attempt, step, attempts)
@@ -70,11 +70,19 @@ def with_repairs(plain: Answer, repairs: Sequence[Repair]) -> Answer | None:
     """None if no request of that kind does the whole job."""
     if not repairs:
         return plain
-    answer = pick(repaired(plain.plan.inventory, repairs), plain.need, plain.plan.job)
-    if not answer.request or (NO_MEMORY in repairs and _falls_short_of_memory(answer.plan)):
+    answer = plain.again(repaired(plain.plan.inventory, repairs)) if plain.again else None
+    if not (answer and answer.request) or (NO_MEMORY in repairs and _falls_short_of_memory(answer.plan)):
         return None
-    notes = (finding for finding in plain.findings if finding.code == "need-read")
-    return replace(answer, findings=tuple(dict.fromkeys((*answer.findings, *notes))))
+    return answer
+
+
+def is_same(one: Answer, other: Answer) -> bool:
+    """As the scheduler sees them. A repair may have nothing to change in a request."""
+    return _written(one) == _written(other)
+
+
+def _written(answer: Answer) -> str | None:
+    return FORM_NAMED[answer.usual_form].write(answer.request) if answer.request else None
 
 
 def _falls_short_of_memory(plan: Plan) -> bool:

@@ -26,4 +26,9 @@ def match(inventory: Inventory, need: Need, job: Job, test: PlaceTest | None = N
         return node_obstacle(group.node, partition, need) or gpu_limit_obstacle(pool, partition, need)
 
     fits = hardware_fits(inventory, need, lambda pool: pool_obstacle(pool, inventory, need, job, test or by_figures))
+    fits = tuple(replace(fit, undecided=True) if _may_have_more(fit, need) else fit for fit in fits)
     return tuple(replace(fit, closed=True) if fit.reason and is_closed(fit.pool, inventory) else fit for fit in fits)
+
+
+def _may_have_more(fit: Fit, need: Need) -> bool:
+    return fit.suitable and not fit.pool.counted and fit.pool.count < need.gpu_count

@@ -70,22 +70,22 @@ def switch(label: str, field: str, words: tuple[str, ...], has: Callable[[GpuMod
     )
 
 
-def _one_of(label: str, field: str, of_card: Callable[[GpuModel], str | None], precedence: Precedence) -> Condition:
+def _one_of(label: str, field: str, names: Callable[[GpuModel], list[str | None]], precedence: Precedence) -> Condition:
     def shortfall(card: GpuModel, need: Need) -> str:
         wanted = getattr(need, field)
-        return "" if of_card(card) in wanted else f"not {listing(wanted, most=3).replace(', ', ' or ')}"
+        return "" if set(names(card)) & set(wanted) else f"not {listing(wanted, most=3).replace(', ', ' or ')}"
 
     return Condition(label, (field,), lambda need: " or ".join(getattr(need, field)), shortfall, precedence=precedence)
 
 
 def _none_of(
-    label: str, field: str, of_card: Callable[[GpuModel], str | None], depends_on_the_model: bool = True
+    label: str, field: str, names: Callable[[GpuModel], list[str | None]], depends_on_the_model: bool = True
 ) -> Condition:
     return Condition(
         label,
         (field,),
         description=lambda need: f"not {' or '.join(getattr(need, field))}",
-        shortfall=lambda card, need: "ruled out" if of_card(card) in getattr(need, field) else "",
+        shortfall=lambda card, need: "ruled out" if set(names(card)) & set(getattr(need, field)) else "",
         depends_on_the_model=depends_on_the_model,
         precedence=Precedence.RULED_OUT,
     )
@@ -93,6 +93,13 @@ def _none_of(
 
 def version_of(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split(".")))
+
+
+def _model_names(card: GpuModel) -> list[str | None]:
+    """The driver can call an MI250X `MI250X / MI250`, so sites give both models the shorter name."""
+    driver_name = card.driver_name or ""
+    alternatives = driver_name.split() if " / " in driver_name else []
+    return [card.model, *(name for name in alternatives if name.startswith(card.model))]
 
 
 def _fp64_shortfall(card: GpuModel, need: Need) -> str:
@@ -163,8 +170,8 @@ CONDITIONS = (
         depends_on_the_model=False,
         relaxations=(),  # the nearest needs step down through the cluster's own sizes
     ),
-    _one_of("Model", "models", lambda card: card.model, Precedence.OTHER_CARD),
-    _one_of("Architecture", "architectures", lambda card: card.architecture, Precedence.OTHER_GENERATION),
+    _one_of("Model", "models", _model_names, Precedence.OTHER_CARD),
+    _one_of("Architecture", "architectures", lambda card: [card.architecture], Precedence.OTHER_GENERATION),
     Condition(
         "Compute capability",
         ("min_compute_capability",),
@@ -243,9 +250,9 @@ CONDITIONS = (
         shortfall=lambda card, need: "a gaming card" if card.for_gaming else "",
         precedence=Precedence.UNWANTED_KIND,
     ),
-    _none_of("Not these models", "not_models", lambda card: card.model),
-    _none_of("Not these architectures", "not_architectures", lambda card: card.architecture),
-    _none_of("Not these vendors", "not_vendors", lambda card: card.vendor, depends_on_the_model=False),
+    _none_of("Not these models", "not_models", _model_names),
+    _none_of("Not these architectures", "not_architectures", lambda card: [card.architecture]),
+    _none_of("Not these vendors", "not_vendors", lambda card: [card.vendor], depends_on_the_model=False),
 )
 
 # The yes/no conditions, each of which one word turns on.

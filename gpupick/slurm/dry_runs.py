@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gpupick import programs
 from gpupick.model import Cluster, ClusterError
+from gpupick.model.options import spelt
 from gpupick.model.reply import Reply, Taken
 from gpupick.slurm.live import require_slurm
-from gpupick.slurm.releases import release_of
+from gpupick.slurm.passing.checking import taken_by
+from gpupick.slurm.releases import Release, release_of
 
 # With a job's number srun would test a step of that job.
 _UNWANTED_VARIABLES = ("SLURM_TIME_FORMAT", "SLURM_JOB_ID", "SLURM_JOBID")
@@ -32,8 +34,9 @@ def dry_run(script: str, timeout_s: float = programs.DEFAULT_TIMEOUT_S) -> tuple
     return reply.taken is Taken.YES, reply.said
 
 
-def try_interactive(flags: Sequence[str], timeout_s: float) -> Reply:
-    """salloc has no dry run, but a filter sees its jobs as it does srun's: with no script."""
+def try_interactive(stated: Mapping[str, str], release: Release, timeout_s: float) -> Reply:
+    """For srun and salloc, with those of the options that srun takes."""
+    flags = taken_by("srun", [spelt(name, value) for name, value in stated.items()], release)
     return _reply(("srun", "--test-only", *flags, "true"), "", timeout_s)
 
 

@@ -43,12 +43,14 @@ def partition_of_last_resort(plan: Plan, request: Request) -> Iterator[Finding]:
     partitions = [] if plan.job.partitions else _partitions(plan, request)
     timed = bool(plan.need.hours)
     if names := [one.name for one in partitions if resort_of(one, timed) == Resort.OTHER_PURPOSE]:
-        message = f"{listing(names)} is meant for short or interactive work{_NO_OTHER}"
+        message = f"{listing(names)} is named for another purpose{_NO_OTHER}"
         yield Finding("special-partition", "warning", message, "check the site's rules, or relax the need")
-    for partition in (one for one in partitions if resort_of(one, timed) == Resort.RESTRICTED):
-        limit = f"open to some {partition.restricted_to} only" if partition.restricted_to else "hidden"
-        message = f"{partition.name} is {limit}, and your access was not checked{_NO_OTHER}"
-        yield Finding("access-unchecked", "warning", message, "if it needs them, add `-A ACCOUNT` or `-q QOS`")
+    restricted = [one for one in partitions if resort_of(one, timed) == Resort.RESTRICTED]
+    for holders in dict.fromkeys(one.restricted_to for one in restricted):
+        names = [one.name for one in restricted if one.restricted_to == holders]
+        limit = f"open to some {holders} only" if holders else "hidden"
+        message = f"{listing(names)} {'is' if len(names) == 1 else 'are'} {limit}, and your access was not checked"
+        yield Finding("access-unchecked", "warning", message + _NO_OTHER, "name yours with `-p`, `-A` or `-q`")
 
 
 def takes_whole_nodes(plan: Plan, request: Request) -> Iterator[Finding]:

@@ -69,5 +69,4 @@ class Slurm:
         require_harmless(cluster, request.partitions)
         if form.tried_by == "sbatch":
             return try_script(SCRIPT.write(request), self.timeout_s)
-        flags = [f"--{name}={value}" if value else f"--{name}" for name, value in options(request).items()]
-        return try_interactive(flags, self.timeout_s)
+        return try_interactive(options(request), release_of(cluster.version), self.timeout_s)

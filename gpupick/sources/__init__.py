@@ -35,6 +35,7 @@ class Source:
     more_files: tuple[str, ...] = ()  # read together with `file`
     site: str | None = None  # a profile, besides the system's and the user's
     reservation: str | None = None
+    dry_runs: bool = True  # whether a submit filter may be asked
 
     @property
     def connection(self) -> Connection:

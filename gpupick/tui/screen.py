@@ -27,7 +27,7 @@ from gpupick.render import FORM_NAMED
 from gpupick.sources import Source
 from gpupick.summary import Row, cluster_title, gpu_totals, rows
 from gpupick.tui import pages, terminal
-from gpupick.tui.dialogs import TextDialog
+from gpupick.tui.dialogs import TextDialog, reply_dialog
 from gpupick.tui.gpu_table import GpuTable
 from gpupick.tui.need_box import NeedBox
 from gpupick.tui.pickers import ChoiceDialog, Picker, Pickers
@@ -267,7 +267,7 @@ class PickScreen(Screen[None]):
             if preview.form not in preview.forms:
                 preview.form = answer.usual_form if answer.usual_form in forms else preview.forms[0]
             if preview.form in answer.forms:
-                self.shown = answer
+                self.shown = api.as_remembered(answer, preview.form)
             else:
                 self.shown, source = api.export(answer, draft.catalog), Source(offline=True)
             draft = replace(draft, job=self.shown.plan.job)
@@ -308,35 +308,57 @@ class PickScreen(Screen[None]):
         history.remember(self.draft.words)
         return self.shown
 
+    def _hand_out(self, use: Callable[[api.Answer, str], object]) -> None:
+        """Behind a submit filter, only once it has taken the request."""
+        if not (answer := self._ready()):
+            return
+        if self.answer and api.has_filter(answer.plan.inventory.cluster):
+            self.tell("Asking the site's submit filter.")
+            self._hand_out_verified(self.answer, self.preview.form, use)
+        else:
+            use(answer, self.preview.form)
+
+    @work(exclusive=True, group="filter")
+    async def _hand_out_verified(self, plain: api.Answer, form: str, use: Callable[[api.Answer, str], object]) -> None:
+        result = await result_or_error(partial(api.verified, plain, form, self.source))
+        self.app.clear_notifications()
+        self._show_preview()  # with what was learnt
+        if isinstance(result, GpupickError):
+            self.tell(result)
+        elif result.request:
+            use(result, form)
+        else:
+            self.app.push_screen(reply_dialog(result.findings[0]))
+
     def action_finish(self) -> None:
         if self._reading and not self.inventory:
             self._finish_when_read = True
-        elif answer := self._ready():
-            self.app.exit((answer, self.preview.form))
+        else:
+            self._hand_out(lambda answer, form: self.app.exit((answer, form)))
 
     def action_copy(self) -> None:
-        if answer := self._ready():
-            text = answer.text(self.preview.form) or ""
-            self.app.copy_to_clipboard(text)
-            terminal.copy_through_tmux(text)
-            self.tell("Copied. If your terminal ignores that, Enter prints it.")
+        self._hand_out(self._copy)
+
+    def _copy(self, answer: api.Answer, form: str) -> None:
+        text = answer.text(form) or ""
+        self.app.copy_to_clipboard(text)
+        terminal.copy_through_tmux(text)
+        self.tell("Copied. If your terminal ignores that, Enter prints it.")
 
     def action_save(self) -> None:
-        if answer := self._ready():
-            start_saving(self.app, answer, self.preview.form, self._path, self.tell)
+        self._hand_out(lambda answer, form: start_saving(self.app, answer, form, self._path, self.tell))
 
     def action_ask(self) -> None:
-        if answer := self._ready():
-            self._ask_scheduler(answer)
+        self._hand_out(self._ask_scheduler)
 
     @work
-    async def _ask_scheduler(self, answer: api.Answer) -> None:
-        result = await result_or_error(partial(api.ask_scheduler, answer, self.source))
+    async def _ask_scheduler(self, answer: api.Answer, form: str) -> None:
+        already = next((finding for finding in answer.findings if finding.code in ("accepted", "refused")), None)
+        result = already or await result_or_error(partial(api.ask_scheduler, answer, self.source, form))
         if isinstance(result, GpupickError):
             self.tell(result)
         else:
-            title = "Refused" if result.level == "error" else "Accepted; nothing was submitted"
-            self.app.push_screen(TextDialog(title, prose("\n\n".join(filter(None, (result.message, result.fix))))))
+            self.app.push_screen(reply_dialog(result))
 
     def action_next_form(self) -> None:
         self.preview.action_step(1)

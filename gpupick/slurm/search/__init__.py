@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -14,6 +15,8 @@ from gpupick.slurm.judge.routing import whole_nodes_stick
 from gpupick.slurm.search.proposing import Aim, propose
 from gpupick.slurm.search.routes import open_routes, seen_by
 from gpupick.slurm.search.terrain import Terrain
+
+_MOST_UNCHECKED = 8  # partitions in a list, of those that may be closed to the user: a condo has hundreds
 
 
 def search(inventory: Inventory, need: Need, job: Job) -> Search:
@@ -68,8 +71,18 @@ def _aims(terrain: Terrain, wanted: Sequence[Pool], resort: Resort) -> Iterator[
     fitting = [fit.pool for fit in terrain.fits if fit.fits and fit.pool in wanted] if names else []
     if not fitting:
         return
+    if resort == Resort.RESTRICTED:
+        names = _largest(names, fitting)[:_MOST_UNCHECKED]
     for partitions in _lists_of(names, terrain.inventory):
         yield Aim(terrain, partitions, fitting, Resort.CONCESSION if terrain.conceding else resort)
+
+
+def _largest(names: Sequence[str], fitting: Sequence[Pool]) -> list[str]:
+    gpus: Counter[str] = Counter()
+    for pool in fitting:
+        for group in pool.groups:
+            gpus.update(dict.fromkeys(group.node.partitions, pool.count * len(group.names)))
+    return sorted(names, key=lambda name: -gpus[name])
 
 
 def _lists_of(names: Sequence[str], inventory: Inventory) -> list[tuple[str, ...]]:

@@ -73,7 +73,7 @@ class Narrowing:
         """Without these groups, and without the GPUs of excluded nodes in the others."""
         pools = {bit: pools for bit, pools in target.pools.items() if not bit & out}
         gpus = {bit: self._left_of(count, groups.group[bit]) for bit, count in target.gpus.items() if not bit & out}
-        return Target(target.gres, pools, gpus, target.bad & ~out)
+        return replace(target, pools=pools, gpus=gpus, bad=target.bad & ~out)
 
     def _left_of(self, gpus: int, group: NodeGroup) -> int:
         return gpus - gpus // len(group.names) * len(self.excluded.intersection(group.names))

@@ -13,6 +13,7 @@ from gpupick.match.limits import LimitCause
 from gpupick.match.purpose import resort_of
 from gpupick.model import Fit, Inventory, Job, Need, NodeGroup, Partition, Pool
 from gpupick.model.plan import Resort
+from gpupick.model.units import plural
 from gpupick.model.verdict import Obstacle
 from gpupick.slurm.judge.venue import Venue, extent_of, rules_of
 from gpupick.slurm.search.narrowing import Narrowing
@@ -82,12 +83,18 @@ class Terrain:
             if unfit := next((other for other in cards if shortfall_of(other, self.need)), None):
                 giver = f"{partition.name} hands out" if partition.whole_node else "`--exclusive` takes"
                 return f"{giver} the whole node, with its {unfit.label}"
+        if self.need.node_count > self._gpu_nodes:  # a probe costs as much as the job is wide
+            return f"only {plural(self._gpu_nodes, 'node')} with GPUs"
         result = find_shape(self.wish, self._spot(pool, group, partition))
         return self.narrowing.reason_for(result) if isinstance(result, Obstacle) else ""
 
     def _spot(self, pool: Pool, group: NodeGroup, partition: Partition) -> Spot:
         neighbours = tuple(self.inventory.pools_on[group])
         return Spot(self._venues[partition.name], group, pool, neighbours, units_needed(pool, self.need))
+
+    @cached_property
+    def _gpu_nodes(self) -> int:
+        return sum(len(group.names) for group in self.inventory.pools_on)
 
     @cached_property
     def _venues(self) -> dict[str, Venue]:

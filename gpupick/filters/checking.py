@@ -1,0 +1,92 @@
+"""Checking a user's own script or command line where a submit filter has the last word."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from gpupick.advise import most_serious_first
+from gpupick.catalog import Catalog
+from gpupick.check import check, fix, kind_of
+from gpupick.check.reading import read_job
+from gpupick.filters.answering import has_filter, not_asked
+from gpupick.model import ClusterError, Finding, Inventory, Need
+from gpupick.model.reply import Reply, Taken
+from gpupick.model.report import Report
+from gpupick.model.verdict import REFUSED, STARTS
+from gpupick.slurm.dry_runs import require_harmless, try_interactive, try_script
+from gpupick.slurm.options import OPTIONS
+from gpupick.slurm.releases import release_of
+from gpupick.sources import Source
+
+_OF_PLACEMENT = {entry.name for entry in OPTIONS if entry.sets} - {"clusters"}
+
+
+def checked(text: str, inventory: Inventory, catalog: Catalog, need: Need | None, source: Source) -> Report:
+    """`check`, with one dry run where there is a filter."""
+    try:
+        reply = _reply_to(text, inventory, source)
+    except ClusterError as problem:
+        return _with(check(text, inventory, catalog, need), not_asked(problem))
+    report = check(text, inventory, catalog, need, reply.partition if reply else "")
+    if reply is None or reply.taken in (Taken.NOT_NOW, Taken.NO_NODES):
+        return report
+    if reply.taken is Taken.NO:
+        return _refused(report, reply)
+    if reply.partition:
+        report = _with(report, Finding("site-rule", "hint", f"the site's filter runs it in {reply.partition}", ""))
+    return _overruled(report) if report.outcome == REFUSED else report
+
+
+def fixed(text: str, inventory: Inventory, catalog: Catalog, need: Need | None, source: Source) -> str:
+    """A script that the filter mends is left as it is, and so is one about which it cannot be asked."""
+    try:
+        reply = _reply_to(text, inventory, source)
+    except ClusterError:
+        return text
+    moved_to = reply.partition if reply else ""
+    if reply and reply.taken is Taken.YES and check(text, inventory, catalog, need, moved_to).outcome == REFUSED:
+        return text
+    return fix(text, inventory, catalog, need, moved_to)
+
+
+def _reply_to(text: str, inventory: Inventory, source: Source) -> Reply | None:
+    """With a partition only if that is the filter's choice. None where there is nobody to ask, or no job to try."""
+    cluster = inventory.cluster
+    if not (has_filter(cluster) and source.dry_runs):
+        return None
+    kind, release = kind_of(text), release_of(cluster.version)
+    ask, commands = read_job(text, kind, release)
+    is_an_sbatch_line = kind == "line" and commands[0].text.startswith("sbatch")  # whose script is not at hand
+    if is_an_sbatch_line or ask.clusters or any(obstacle.outcome == REFUSED for obstacle in ask.obstacles):
+        return None
+    require_harmless(cluster, ask.partitions)
+    if kind == "script":
+        reply = try_script(text, source.timeout_s)
+    else:
+        placing = {name: ask.text(name) for name in ask.options if name in _OF_PLACEMENT}
+        reply = try_interactive(placing, release, source.timeout_s)
+    own = ask.partitions or [partition.name for partition in cluster.partitions if partition.is_default]
+    return reply._replace(partition="") if reply.partition in own else reply
+
+
+def _refused(report: Report, reply: Reply) -> Report:
+    if report.outcome == REFUSED:  # the judge has named a cause, and its line
+        return report
+    said = " ".join(reply.remarks) or reply.said
+    finding = Finding(
+        "site-rule", "error", f"the site refuses it: {said}", "`gpupick sbatch` looks for a request that it takes"
+    )
+    return replace(_with(report, finding), outcome=REFUSED, starts_later=False)
+
+
+def _overruled(report: Report) -> Report:
+    doubt = "; yet a dry run takes it, so the site's filter may mend that"
+    findings = (
+        replace(one, level="warning", message=one.message + doubt) if one.level == "error" else one
+        for one in report.findings
+    )
+    return replace(report, findings=tuple(findings), outcome=STARTS)
+
+
+def _with(report: Report, finding: Finding) -> Report:
+    return replace(report, findings=tuple(most_serious_first([*report.findings, finding])))
