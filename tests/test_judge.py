@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import gpupick
+from gpupick import check_script
 from gpupick.identify import identify
 from gpupick.match.entry import EntryCause
 from gpupick.match.limits import LimitCause
@@ -160,3 +161,13 @@ def test_the_cpus_of_one_partitions_default_stay_with_the_job(header, starts):
 def test_cpus_that_do_not_divide_evenly_are_warned_of(memory, warned):
     surveyed = inventory(config(), NODES, partition(MaxMemPerCPU=8000, JobDefaults="DefCpuPerGPU=8"))
     assert causes(judged(f"-N2 --gres=gpu:1 --mem={memory}", surveyed)) == ([Delay.UNEVEN_CPUS] if warned else [])
+
+
+@pytest.mark.parametrize(
+    ("features", "outcome", "cards"),
+    [("-C a100 --prefer=v100", "starts", {"A100", "V100"}), ("-C a100 --prefer=cpu", "refused", set())],
+)
+def test_a_preference_takes_the_place_of_the_constraint(features, outcome, cards):
+    nodes = (node("a1", "gpu:4", "a100"), node("v1", "gpu:4", "v100"), node("c1", "(null)", "cpu"))
+    report = check_script(f"#!/bin/bash\n#SBATCH -p gpu --gres=gpu:1 {features}\n", inventory(*nodes, partition()))
+    assert (report.outcome, {pool.model for pool in report.reached}) == (outcome, cards)

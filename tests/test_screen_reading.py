@@ -80,7 +80,7 @@ async def test_one_key_asks_the_controller(slurm):
     async with screen("v100", Source()) as (app, pilot):
         await pilot.press("ctrl+t")
         await until(pilot, lambda: isinstance(app.screen, TextDialog))
-        assert "to start by" in shown(app)
+        assert "would take it" in shown(app)
     assert lab.run(["squeue", "-h"]).stdout == ""
 
 

@@ -165,7 +165,7 @@ def _refused(plain: Answer, attempts: Sequence[Attempt]) -> Answer:
     """The repairs that got furthest met the rule that nothing mends."""
     by_cause = {_cause(attempt): attempt for attempt in reversed(attempts) if attempt.reply.taken is not Taken.NO_NODES}
     furthest = max(by_cause.values(), key=lambda attempt: len(attempt.repairs), default=attempts[0])
-    causes = dict.fromkeys(map(_cause, (attempts[0], furthest)))
+    causes = dict.fromkeys(_cause(one) if one.is_led_astray else one.reply.said for one in (attempts[0], furthest))
     message = "\n".join(("the site refuses the request, and each sound change that was tried", *causes))
     fix = "add the option that it wants, or see the site's rules; `--no-verify` writes the request all the same"
     return Answer(replace(plain.plan, request=None, reached={}), (Finding("refused", "error", message, fix),))

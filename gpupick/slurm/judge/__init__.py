@@ -54,7 +54,22 @@ def _try(ask: SlurmAsk, partition: Partition, inventory: Inventory) -> Trial:
     groups = inventory.groups_in.get(partition.name, [])
     venue = Venue(partition, extent_of(partition, groups), rules_of(inventory.cluster))
     lots = [Lot(group.node, group.names, tuple(inventory.pools_on.get(group, ()))) for group in groups]
-    return try_partition(ask, venue, lots)
+    trial = try_partition(ask, venue, lots)
+    if not ask.prefer:
+        return trial
+    preferred = try_partition(replace(ask, constraint=ask.prefer), venue, lots)
+    return _with_preference(preferred, trial, inventory.cluster.settings.checks_prefer)
+
+
+def _with_preference(preferred: Trial, plain: Trial, must_be_possible: bool) -> Trial:
+    """`--prefer` takes the place of the constraint, which counts only while the preferred nodes are busy."""
+    first = preferred.selection
+    if first.outcome != REFUSED:
+        return preferred._replace(selection=best_of([first, plain.selection]))
+    if not must_be_possible:
+        return plain
+    obstacles = (replace(one, options=("prefer", *one.options)) for one in first.obstacles)
+    return preferred._replace(selection=replace(first, obstacles=tuple(obstacles)))
 
 
 def _of_routes(verdicts: Sequence[Verdict], several_qos: bool) -> Verdict:
