@@ -79,6 +79,14 @@ def test_with_no_gres_the_count_of_gpus_is_unknown_until_a_profile_gives_it(tmp_
     assert run("sbatch", "--from=saved", "--site=site.yaml", "4x a100").status == 1
 
 
+def test_with_no_gres_a_refusal_shows_how_to_count_the_gpus_and_a_gres_in_a_script_is_dropped(tmp_path):
+    other = node("d1", "(null)", partitions="gpu-a100-dev") + partition("gpu-a100-dev", **WHOLE)
+    (tmp_path / "saved").write_text("".join((*NO_GRES, other)))
+    assert "| gpupick site set --partition=gpu-a100 -" in run("sbatch", "--from=saved", "2x a100").err
+    (tmp_path / "job.sh").write_text("#!/bin/bash\n#SBATCH -p gpu-a100\n#SBATCH --gres=gpu:1\n./x\n")
+    assert run("check", "--from=saved", "job.sh", "--fix").out == "#!/bin/bash\n#SBATCH -p gpu-a100\n./x\n"
+
+
 @pytest.mark.parametrize(
     ("name", "arch", "models"),
     [("hopper", "x86_64", []), ("no_gpu", "x86_64", []), ("gh", "x86_64", []), ("gh", "aarch64", ["GH200"])],

@@ -92,7 +92,7 @@ def gpus_without_gres(plan: Plan, request: Request) -> Iterator[Finding]:
     cause = "Slurm does not know of these GPUs, so none is asked for"
     places = plan.verdict.places if plan.verdict else ()
     if all(place.cpus == place.node.cpus for place in places):
-        yield Finding("no-gres", "hint", f"{cause}: the job has all those of its nodes", "")
+        yield Finding("no-gres", "hint", cause, "")
     else:
         yield Finding("no-gres", "warning", f"{cause}, and other jobs on the node can use them", "add `--exclusive`")
 

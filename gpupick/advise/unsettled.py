@@ -49,10 +49,11 @@ def sizes_gb(pool: Pool) -> list[float]:
 
 
 def kinds_in(pools: Iterable[Pool]) -> list[Kind]:
-    builds: dict[tuple[Pool, int | None], list[NodeGroup]] = {}
+    builds: dict[tuple[Pool, object], list[NodeGroup]] = {}
     for pool in pools:
         for group in pool.groups:
-            builds.setdefault((pool, group.node.cpus), []).append(group)
+            build = group.node.cpus if pool.by_gres else group.node.partitions  # with no GRES, only those tell
+            builds.setdefault((pool, build), []).append(group)
     return [Kind(pool, tuple(groups)) for (pool, _), groups in builds.items()]
 
 

@@ -28,6 +28,7 @@ _OF_THE_PLACE = frozenset(
         *LimitCause,
         Unknown.PARTITION,
         Unknown.DEFAULT_PARTITION,
+        Unknown.GPU_GRES,
         Rule.MORE_NODES_THAN_IT_HAS,
         Rule.MORE_CPUS_THAN_IT_HAS,
         Rule.NODE_OUTSIDE,
@@ -55,9 +56,6 @@ def _fault(obstacle: Obstacle, ask: SlurmAsk, inventory: Inventory, catalog: Cat
         if need_in_names([obstacle.subject], catalog) in (Need(), need_in_names(near[:1], catalog)):
             return Fault(finding, (("partition", respelt),))
         return Fault(finding, replan=Replan.YES)  # the near name would lose the card that this one names
-    if cause is Unknown.GRES and obstacle.subject == "gpu" and any(not pool.by_gres for pool in inventory.pools):
-        fix = "Slurm does not know of the GPUs here: leave the option out, and name their partition"
-        return Fault(replace(finding, fix=fix), replan=Replan.YES)
     if cause in _OF_THE_CARD:
         if names := _names_meant(obstacle, inventory, catalog):
             finding = replace(finding, fix=f"here that is {listing((f'`{name}`' for name in names), 7)}")

@@ -60,7 +60,8 @@ def takes_whole_nodes(plan: Plan, request: Request) -> Iterator[Finding]:
     if not places:
         return
     largest = max(places, key=lambda place: place.gpus)
-    given = plural(largest.gpus, "GPU") + (f" and {plural(largest.cpus, 'CPU')}" if largest.cpus else "")
+    gpus = plural(largest.gpus, "GPU") if all(pool.counted for pool in largest.pools) else "all the GPUs"
+    given = gpus + (f" and {plural(largest.cpus, 'CPU')}" if largest.cpus else "")
     giver = "`--exclusive` takes" if is_asked_for else f"{largest.partition} hands out"
     message = f"{giver} whole nodes: the job is given, and billed for, {given} on each"
     if largest.gpus > request.gres[0].count:

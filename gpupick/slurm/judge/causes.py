@@ -33,6 +33,11 @@ class Unknown(Cause):
     )
     FEATURE = "unknown-feature", "no node has the feature `{subject}`", _SHOWN
     GRES = "unknown-gres", "there is no GRES `{subject}`", "the cluster has: {allowed}"
+    GPU_GRES = (
+        "unknown-gres",
+        "Slurm does not know of the GPUs here",
+        "leave the option out; a job has those of its nodes",
+    )
     GRES_TYPE = "unknown-gres", "no node has `{asked}` of the type `{subject}`", _SHOWN
     NODE = "unknown-node", "there is no node {subject}", "remove it"
     ACCOUNT = "no-access", "you have no account `{subject}` here", "choose one of: {allowed}"

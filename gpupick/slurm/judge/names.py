@@ -92,7 +92,14 @@ def _gres_names(ask: SlurmAsk, inventory: Inventory) -> Iterator[Obstacle]:
         known = tuple(dict.fromkeys(gres.name for group in groups for gres in group.node.gres))
     for name in dict.fromkeys(gres.name for gres in ask.all_gres):
         if name not in known:
-            yield Obstacle(Unknown.GRES, REFUSED, name, allowed=listing(known, 8) or "none", options=GPU_OPTIONS)
+            are_bare = name == "gpu" and any(not pool.by_gres for pool in inventory.pools)
+            yield Obstacle(
+                Unknown.GPU_GRES if are_bare else Unknown.GRES,
+                REFUSED,
+                name,
+                allowed=listing(known, 8) or "none",
+                options=GPU_OPTIONS,
+            )
 
 
 def _nodes(ask: SlurmAsk, cluster: Cluster) -> Iterator[Obstacle]:
