@@ -5,7 +5,7 @@ import pytest
 from gpupick import Source
 from gpupick.tui.dialogs import TextDialog
 from tests.builders import node, partition
-from tests.conftest import gpupick
+from tests.conftest import SITES, gpupick
 from tests.screen import printed, screen, shown, until
 
 
@@ -82,6 +82,16 @@ async def test_one_key_asks_the_controller(slurm):
         await until(pilot, lambda: isinstance(app.screen, TextDialog))
         assert "would take it" in shown(app)
     assert lab.run(["squeue", "-h"]).stdout == ""
+
+
+@pytest.mark.slurm
+async def test_enter_prints_the_request_that_a_submit_filter_takes(slurm):
+    lab = slurm(SITES / "centres" / "perlmutter.conf")
+    async with screen("80gb+", Source()) as (app, pilot):
+        assert "&gpu" not in shown(app)
+        await pilot.press("enter")
+        await until(pilot, lambda: app.return_value)
+    assert not lab.outcome(printed(app)).error
 
 
 async def test_the_pod_tab_on_slurm_is_marked_as_not_checked():

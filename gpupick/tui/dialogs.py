@@ -13,9 +13,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
-from gpupick.model import Finding
 from gpupick.model.units import printable
-from gpupick.tui.text import prose
 
 T = TypeVar("T")
 
@@ -69,9 +67,3 @@ class PathDialog(Dialog[str]):
     @on(Input.Submitted)
     def _submitted(self, event: Input.Submitted) -> None:
         self.dismiss(event.value.strip())
-
-
-def reply_dialog(reply: Finding) -> TextDialog:
-    """The scheduler's answer to a dry run."""
-    title = "Refused" if reply.code == "refused" else "Accepted; nothing was submitted"
-    return TextDialog(title, prose("\n\n".join(filter(None, (reply.message, reply.fix)))))

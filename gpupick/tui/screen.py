@@ -27,7 +27,8 @@ from gpupick.render import FORM_NAMED
 from gpupick.sources import Source
 from gpupick.summary import Row, cluster_title, gpu_totals, rows
 from gpupick.tui import pages, terminal
-from gpupick.tui.dialogs import TextDialog, reply_dialog
+from gpupick.tui.asking import Asking, Use
+from gpupick.tui.dialogs import TextDialog
 from gpupick.tui.gpu_table import GpuTable
 from gpupick.tui.need_box import NeedBox
 from gpupick.tui.pickers import ChoiceDialog, Picker, Pickers
@@ -308,27 +309,22 @@ class PickScreen(Screen[None]):
         history.remember(self.draft.words)
         return self.shown
 
-    def _hand_out(self, use: Callable[[api.Answer, str], object]) -> None:
-        """Behind a submit filter, only once it has taken the request."""
-        if not (answer := self._ready()):
+    def _hand_out(self, use: Use) -> None:
+        if not (shown := self._ready()):
             return
-        if self.answer and api.has_filter(answer.plan.inventory.cluster):
+        if self.answer and api.has_filter(shown.plan.inventory.cluster):
             self.tell("Asking the site's submit filter.")
-            self._hand_out_verified(self.answer, self.preview.form, use)
+            self._hand_out_verified(self.answer, use)
         else:
-            use(answer, self.preview.form)
+            use(shown, self.preview.form)
 
     @work(exclusive=True, group="filter")
-    async def _hand_out_verified(self, plain: api.Answer, form: str, use: Callable[[api.Answer, str], object]) -> None:
-        result = await result_or_error(partial(api.verified, plain, form, self.source))
-        self.app.clear_notifications()
+    async def _hand_out_verified(self, plain: api.Answer, use: Use) -> None:
+        await self._asking().past_the_filter(plain, self.preview.form, use)
         self._show_preview()  # with what was learnt
-        if isinstance(result, GpupickError):
-            self.tell(result)
-        elif result.request:
-            use(result, form)
-        else:
-            self.app.push_screen(reply_dialog(result.findings[0]))
+
+    def _asking(self) -> Asking:
+        return Asking(self.app, self.source, self.tell)
 
     def action_finish(self) -> None:
         if self._reading and not self.inventory:
@@ -349,16 +345,7 @@ class PickScreen(Screen[None]):
         self._hand_out(lambda answer, form: start_saving(self.app, answer, form, self._path, self.tell))
 
     def action_ask(self) -> None:
-        self._hand_out(self._ask_scheduler)
-
-    @work
-    async def _ask_scheduler(self, answer: api.Answer, form: str) -> None:
-        already = next((finding for finding in answer.findings if finding.code in ("accepted", "refused")), None)
-        result = already or await result_or_error(partial(api.ask_scheduler, answer, self.source, form))
-        if isinstance(result, GpupickError):
-            self.tell(result)
-        else:
-            self.app.push_screen(reply_dialog(result))
+        self._hand_out(lambda answer, form: self.run_worker(self._asking().show_reply(answer, form)))
 
     def action_next_form(self) -> None:
         self.preview.action_step(1)
