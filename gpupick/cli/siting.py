@@ -15,7 +15,7 @@ from gpupick.cli.inputs import catalog_of, source_of
 from gpupick.cli.output import finding_json, print_json, report_findings, show
 from gpupick.files import read_text
 from gpupick.filters import memory
-from gpupick.filters.answering import on_lessons
+from gpupick.filters.findings import on_lessons
 from gpupick.model import UsageError, records
 from gpupick.model.site import CardRule
 from gpupick.model.spelling import did_you_mean

@@ -8,7 +8,8 @@ from gpupick.advise import most_serious_first
 from gpupick.catalog import Catalog
 from gpupick.check import check, fix, kind_of
 from gpupick.check.reading import read_job
-from gpupick.filters.answering import has_filter, not_asked
+from gpupick.filters.answering import has_filter
+from gpupick.filters.findings import not_asked
 from gpupick.model import ClusterError, Finding, Inventory, Need
 from gpupick.model.reply import Reply, Taken
 from gpupick.model.report import Report
