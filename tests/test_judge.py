@@ -171,3 +171,12 @@ def test_a_preference_takes_the_place_of_the_constraint(features, outcome, cards
     nodes = (node("a1", "gpu:4", "a100"), node("v1", "gpu:4", "v100"), node("c1", "(null)", "cpu"))
     report = check_script(f"#!/bin/bash\n#SBATCH -p gpu --gres=gpu:1 {features}\n", inventory(*nodes, partition()))
     assert (report.outcome, {pool.model for pool in report.reached}) == (outcome, cards)
+
+
+@pytest.mark.parametrize(("version", "outcome"), [("22.05.8", "waits"), ("24.11.5", "starts")])
+def test_whole_nodes_were_once_held_to_the_memory_cap_of_the_partitions_first_node(version, outcome):
+    nodes = (node("a1", "gpu:t4:1", CPUTot=16), node("b1", "gpu:v100:4"))
+    cluster = (f"SLURM_VERSION = {version}\n", *nodes, partition(OverSubscribe="EXCLUSIVE", MaxMemPerCPU=4000))
+    script = "#!/bin/bash\n#SBATCH -p gpu --gres=gpu:v100:4 -c 17 --mem=64G\n"
+    assert check_script(script, inventory(*cluster)).outcome == outcome
+    assert gpupick.pick(inventory(*cluster), gpupick.parse_need("v100, 120gb ram")).request

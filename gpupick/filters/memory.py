@@ -36,7 +36,7 @@ def lessons() -> list[Lesson]:
     try:
         document = json.loads(read_text(path(), most_mb=1))
         if document["version"] != VERSION:
-            raise UsageError(f"`{path()}` has version {document['version']}, not {VERSION}", "upgrade gpupick")
+            raise UsageError(f"`{path()}` has version {document['version']!r}, not {VERSION}", "upgrade gpupick")
         every = [records.load(Lesson, entry) for entry in document["lessons"]]
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise UsageError(f"`{path()}` is damaged", "remove it") from error

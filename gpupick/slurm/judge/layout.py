@@ -70,9 +70,15 @@ def under_memory_cap(layout: Layout, venue: Venue) -> Layout | Obstacle:
         return layout._replace(cpus_per_task=cpus_per_task, mb_per_cpu=math.ceil(layout.mb_per_cpu / ratio))
     per_node = layout.mb_per_cpu * _cpus_on_a_node(layout, venue) or layout.mb_per_node or venue.extent.first_node_mb
     if partition.max_mb_per_cpu:
-        return _with_least_cpus(layout, math.ceil(per_node / partition.max_mb_per_cpu), venue)
-    if partition.max_mb_per_node and per_node > partition.max_mb_per_node:
-        asked, allowed = Amount(per_node, "mem"), Amount(partition.max_mb_per_node, "mem")
+        cpus = math.ceil(per_node / partition.max_mb_per_cpu)
+        if cpus > layout.least_cpus or not layout.whole_node or not venue.extent.cpus:
+            return _with_least_cpus(layout, cpus, venue)
+        # A job on whole nodes that needs no more CPUs is held to those of one node of the partition, not to its own.
+        most_mb: int | None = partition.max_mb_per_cpu * _cpus_on_a_node(layout, venue)
+    else:
+        most_mb = partition.max_mb_per_node
+    if most_mb and per_node > most_mb:
+        asked, allowed = Amount(per_node, "mem"), Amount(most_mb, "mem")
         return Obstacle(Rule.MEMORY_CAPPED, WAITS, partition.name, asked, allowed, (*MEMORY_OPTIONS, "partition"))
     return layout
 

@@ -78,6 +78,8 @@ class Shaper:
             per_cpu = memory_per_cpu(self.landings, self.follows_cpus)
             for_memory = math.ceil(mem_mb / per_cpu) if mem_mb and per_cpu else 1
             yield self._for_all_tasks(max(for_memory, allowed.least))  # which also switches DefCpuPerGPU off
+        if not self.follows_cpus and all(landing.partition.whole_node for landing in self.landings):
+            yield need.cpus and self._for_all_tasks(need.cpus)  # the node's other CPUs come anyway, with their memory
         has_a_floor = any(limit.least for landing in self.landings for limit in landing.partition.limits)
         if has_a_floor and (self.conceding or not need.cpus):
             for more in (allowed.least, least_of(self.pairing.share_cpus, allowed.most), allowed.most):
