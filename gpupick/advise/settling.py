@@ -12,6 +12,7 @@ from gpupick.advise.unsettled import Gpus, Kind, kinds_in, rule_for, selected_by
 from gpupick.catalog import Catalog
 from gpupick.identify import identify
 from gpupick.model import Cluster, Finding, Inventory, Pool, Site, UsageError
+from gpupick.model.cluster import has_gpu_gres
 from gpupick.model.hostlist import compress, expand
 from gpupick.model.site import CardRule
 from gpupick.model.spelling import did_you_mean
@@ -152,7 +153,7 @@ def _rules_out(known: Pool, named: Pool) -> bool:
 
 
 def _without_gres(card: NamedCard, cluster: Cluster) -> Iterator[Finding]:
-    if any(gres.name == "gpu" for node in cluster.nodes for gres in node.gres):
+    if any(map(has_gpu_gres, cluster.nodes)):
         message = "these nodes show no GPU, though others here do"
         yield Finding("no-gpus", "warning", message, "if that is the wrong partition, take the rule out again")
     if card.per_node is None:

@@ -15,11 +15,9 @@ from gpupick.model.reply import Reply, Taken
 from gpupick.model.report import Report
 from gpupick.model.verdict import REFUSED, STARTS
 from gpupick.slurm.dry_runs import require_harmless, try_interactive, try_script
-from gpupick.slurm.options import OPTIONS
+from gpupick.slurm.options import PLACING
 from gpupick.slurm.releases import release_of
 from gpupick.sources import Source
-
-_OF_PLACEMENT = {entry.name for entry in OPTIONS if entry.sets} - {"clusters"}
 
 
 def checked(text: str, inventory: Inventory, catalog: Catalog, need: Need | None, source: Source) -> Report:
@@ -64,7 +62,7 @@ def _reply_to(text: str, inventory: Inventory, source: Source) -> Reply | None:
     if kind == "script":
         reply = try_script(text, source.timeout_s)
     else:
-        placing = {name: ask.text(name) for name in ask.options if name in _OF_PLACEMENT}
+        placing = {name: ask.text(name) for name in ask.options if name in PLACING - {"clusters"}}
         reply = try_interactive(placing, release, source.timeout_s)
     own = ask.partitions or [partition.name for partition in cluster.partitions if partition.is_default]
     return reply._replace(partition="") if reply.partition in own else reply

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import time
 
-from gpupick.files import read_text, user_folder, write_text
+from gpupick.files import make_folder_for, read_text, user_folder, write_text
 from gpupick.model import UsageError, records
 
 VERSION = 1
@@ -62,9 +62,6 @@ def forget(cluster: str) -> list[Lesson]:
 
 
 def _write(kept: Sequence[Lesson]) -> None:
-    try:
-        path().parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make `{path().parent}`: {error.strerror}", "set XDG_STATE_HOME") from error
+    make_folder_for(path())
     document = {"version": VERSION, "lessons": records.dump(tuple(kept))}
     write_text(path(), json.dumps(document, indent=1) + "\n")

@@ -91,6 +91,11 @@ class SlurmAsk:
     minutes_to_begin: int | None = None
 
     @property
+    def wants_whole_nodes(self) -> bool:
+        """`--exclusive=user` and `=mcs` only choose whom the job shares them with."""
+        return self.exclusive in ("node", "topo")
+
+    @property
     def all_gres(self) -> tuple[Gres, ...]:
         return (*self.gres_per_node, *self.gres_per_job, *self.gres_per_task, *self.gres_per_socket)
 

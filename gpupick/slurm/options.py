@@ -318,6 +318,8 @@ OPTIONS = (
     *(Entry(name, plugin="Shifter") for name in ("image", "volume", "module")),
 )
 
+PLACING = frozenset(entry.name for entry in OPTIONS if entry.sets)  # those that bear on where a job runs
+
 
 def programs_named(name: str | None) -> tuple[Program, ...]:
     """That one, or else all of them."""

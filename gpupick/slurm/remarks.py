@@ -54,7 +54,7 @@ def partition_of_last_resort(plan: Plan, request: Request) -> Iterator[Finding]:
 
 
 def takes_whole_nodes(plan: Plan, request: Request) -> Iterator[Finding]:
-    is_asked_for = _own(plan).exclusive in ("node", "topo")
+    is_asked_for = _own(plan).wants_whole_nodes
     whole = {partition.name for partition in _partitions(plan, request) if partition.whole_node or is_asked_for}
     places = [place for place in plan.verdict.places if place.partition in whole] if plan.verdict else []
     if not places:

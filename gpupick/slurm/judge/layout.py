@@ -53,7 +53,7 @@ def lay_out(ask: SlurmAsk, venue: Venue) -> Layout:
         mb_per_cpu=(ask.mem_per_cpu_mb if stated else partition.default_mb_per_cpu) or 0,
         mb_per_gpu=(ask.mem_per_gpu_mb or partition.default_mb_per_gpu or 0) if has_gpus else 0,
         memory_stated=stated,
-        whole_node=partition.whole_node or ask.exclusive in ("node", "topo") or specialised,
+        whole_node=partition.whole_node or ask.wants_whole_nodes or specialised,
     )
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain, islice
 
 from gpupick.model.constraint import counts, satisfies
@@ -91,13 +90,12 @@ class Spreader:
         spare_tasks = max(0, (self.layout.tasks or 0) - sum(offer.host.least_tasks for offer in nodes))
         spare_gpus = max(0, self.gpus - sum(offer.host.least_gpus for offer in nodes))
         allocation: Allocation = []
-        grant_on = cache(Host.grant)  # most nodes of a wide job get the same
         for offer in nodes:
             host = offer.host
             more_tasks = min(spare_tasks, offer.most_tasks - host.least_tasks)
             more_gpus = min(spare_gpus, offer.most_gpus - host.least_gpus)
             spare_tasks, spare_gpus = spare_tasks - more_tasks, spare_gpus - more_gpus
-            grant = grant_on(host, host.least_tasks + more_tasks, host.least_gpus + more_gpus)
+            grant = host.grant(host.least_tasks + more_tasks, host.least_gpus + more_gpus)
             if not isinstance(grant, Grant):
                 return None
             allocation.append((offer, grant))

@@ -10,12 +10,11 @@ from gpupick.model.gres import format_gres
 from gpupick.model.options import spelt
 from gpupick.slurm import tres, values
 from gpupick.slurm.ask import SlurmAsk
-from gpupick.slurm.options import OPTIONS
+from gpupick.slurm.options import PLACING
 from gpupick.slurm.releases import Release
 
 # Of two such lists Slurm would keep the last, which nobody means.
 _ADDING_UP = ("gres", "exclude", "licenses", "mail-type", "tres-per-task")
-_PLACING = frozenset(entry.name for entry in OPTIONS if entry.sets)
 _MOST_FILE_MB = 4
 
 
@@ -26,7 +25,7 @@ def once_each(options: Sequence[str], notes: list[str]) -> dict[str, str]:
         earlier = stated.get(name, value)
         if earlier != value and name in _ADDING_UP:
             value = f"{earlier},{value}"
-        elif earlier != value and name in _PLACING:
+        elif earlier != value and name in PLACING:
             raise UsageError(f"`{option}` contradicts `{spelt(name, earlier)}`", f"give `--{name}` once")
         elif earlier != value:
             notes.append(f"`{option}` replaces `{spelt(name, earlier)}`")

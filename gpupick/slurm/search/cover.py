@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from gpupick.slurm.search.masks import EVERY_GROUP, bits, intersection, size, union
+from gpupick.slurm.search.masks import EVERY_GROUP, bits, greedy_cover, intersection, size, union
 
 Term = tuple[str, ...]  # features that must all hold
 _MOST_PAIRED = 24  # of one node's features
@@ -87,15 +87,7 @@ class _Search:
         """A few terms that between them admit all of `good`, and none of which admits any of `bad`."""
         if not bad:
             return ()
-        terms = self._terms(good, bad)
-        chosen, left = [], good
-        while left:
-            chosen.append(max(terms, key=lambda term: size(terms[term] & left) / self.cost(term)))
-            left &= ~terms[chosen[-1]]
-        for term in list(chosen):
-            if not good & ~union(terms[other] for other in chosen if other != term):
-                chosen.remove(term)
-        return tuple(sorted(chosen))
+        return tuple(sorted(greedy_cover(good, self._terms(good, bad), self.cost)))
 
     def _terms(self, good: int, bad: int) -> dict[Term, int]:
         """Those that admit nothing bad, each with the good nodes that it admits."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from gpupick.match.access import gpu_partitions
 from gpupick.model import Inventory
-from gpupick.slurm.search.masks import groups_of, size, union
+from gpupick.slurm.search.masks import greedy_cover, groups_of, union
 
 
 def fewest_partitions(gives: Mapping[str, int], unfit: int, inventory: Inventory) -> tuple[str, ...]:
@@ -20,13 +20,6 @@ def fewest_partitions(gives: Mapping[str, int], unfit: int, inventory: Inventory
         needs_no_constraint = not groups.in_partition[name] & unfit
         return partition.tier, needs_no_constraint, partition.is_default, -(partition.max_minutes or math.inf)
 
-    by_merit = sorted(gives, key=merit, reverse=True)
-    chosen: list[str] = []
-    left = union(gives.values())
-    while left:
-        chosen.append(max(by_merit, key=lambda name: size(gives[name] & left)))
-        left &= ~gives[chosen[-1]]
-    for name in list(chosen):  # later choices may have made an earlier one needless
-        if not gives[name] & ~union(gives[other] for other in chosen if other != name):
-            chosen.remove(name)
+    by_merit = {name: gives[name] for name in sorted(gives, key=merit, reverse=True)}
+    chosen = greedy_cover(union(gives.values()), by_merit)
     return tuple(name for name in gives if name in chosen)

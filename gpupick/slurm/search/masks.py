@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, reduce
 from operator import and_, or_
+from typing import TypeVar
 
 from gpupick.model import Inventory, NodeGroup, Pool
 
+T = TypeVar("T")
 EVERY_GROUP = -1  # all bits are set
 
 
@@ -30,6 +32,19 @@ def intersection(masks: Iterable[int]) -> int:
 
 def size(mask: int) -> int:
     return bin(mask).count("1")
+
+
+def greedy_cover(wanted: int, gives: Mapping[T, int], cost: Callable[[T], float] = lambda choice: 1) -> list[T]:
+    """A few choices that together give all of `wanted`. Of those that gain as much for their cost, the first."""
+    chosen: list[T] = []
+    left = wanted
+    while left:
+        chosen.append(max(gives, key=lambda choice: size(gives[choice] & left) / cost(choice)))
+        left &= ~gives[chosen[-1]]
+    for choice in list(chosen):  # later choices may have made an earlier one needless
+        if not wanted & ~union(gives[other] for other in chosen if other != choice):
+            chosen.remove(choice)
+    return chosen
 
 
 class Groups:

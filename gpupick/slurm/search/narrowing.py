@@ -36,7 +36,7 @@ class Narrowing:
 
     def partition(self, partition: Partition) -> Partition:
         """As this job meets it."""
-        return replace(partition, whole_node=True) if self.ask.exclusive in ("node", "topo") else partition
+        return replace(partition, whole_node=True) if self.ask.wants_whole_nodes else partition
 
     def reason_against(self, pool: Pool, group: NodeGroup) -> str:
         for name, gres in self.devices.items():
