@@ -90,6 +90,12 @@ def test_without_its_partition_a_request_is_kept_sound_another_way_or_refused(fi
     assert gpupick.verified(pick("a100", CONFIG, *TOLD_BY_PARTITION)).request is None
 
 
+def test_a_repair_that_the_users_own_option_rules_out_is_passed_over(filter_that):
+    filter_that(MARKED)
+    stated = options(verified("a100", options=("--mem-per-cpu=8G",)).request)
+    assert (stated["constraint"], stated["mem-per-cpu"]) == ("gpu", "8G")
+
+
 def test_the_users_own_partition_is_never_taken_away(filter_that):
     filter_that(NO_PARTITION)
     answer = verified("gpu", partitions=("big",))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gpupick.advise.answer import Answer
 from gpupick.filters.repairs import NO_MEMORY, Repair, repaired, repairs_for
-from gpupick.model import Request
+from gpupick.model import Request, UsageError
 from gpupick.model.plan import Plan
 from gpupick.model.reply import Reply, Taken
 from gpupick.model.units import MB_PER_GB
@@ -70,7 +70,10 @@ def with_repairs(plain: Answer, repairs: Sequence[Repair]) -> Answer | None:
     """None if no request of that kind does the whole job."""
     if not repairs:
         return plain
-    answer = plain.again(repaired(plain.plan.inventory, repairs)) if plain.again else None
+    try:
+        answer = plain.again(repaired(plain.plan.inventory, repairs)) if plain.again else None
+    except UsageError:  # the repair forbids an option of the user's own
+        return None
     if not (answer and answer.request) or (NO_MEMORY in repairs and _falls_short_of_memory(answer.plan)):
         return None
     return answer
